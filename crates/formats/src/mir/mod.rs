@@ -1,0 +1,1 @@
+//! Legend of Mir maps, image libraries and server files.

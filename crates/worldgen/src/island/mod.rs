@@ -1,0 +1,5 @@
+//! The demo island.
+
+pub fn generate(_root: &std::path::Path) -> anyhow::Result<()> {
+    Ok(())
+}
