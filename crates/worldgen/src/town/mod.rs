@@ -3,3 +3,8 @@
 pub fn generate(_root: &std::path::Path) -> anyhow::Result<()> {
     Ok(())
 }
+
+/// Writes the actor libraries that stand in when a user's data has none, as the data root `root`.
+pub fn generate_builtin(_root: &std::path::Path) -> anyhow::Result<()> {
+    Ok(())
+}
