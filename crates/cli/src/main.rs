@@ -1,1 +1,75 @@
-fn main() {}
+//! The `realmview` program.
+
+mod demo;
+mod roots;
+mod serve;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+
+use crate::roots::Roots;
+
+/// A browser viewer for Legend of Mir maps and World of Warcraft terrain.
+#[derive(Parser)]
+#[command(name = "realmview", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the viewer and a folder of game files, to this computer only
+    Serve {
+        /// The folder of game files [default: the demo worlds]
+        dir: Option<PathBuf>,
+        /// The port; 0 takes any free one [default: 8080, or a free one if that is taken]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+        /// A folder for the files that DIR lacks, such as a stock client; repeat it, and later ones win
+        #[arg(long, value_name = "PATH")]
+        base: Vec<PathBuf>,
+    },
+    /// Write the index that a folder needs on a web host
+    Index {
+        /// The folder of game files
+        dir: PathBuf,
+        /// Where to write it; on the host it goes into the folder as realmview.json
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Write the data roots of the built site: data/ and builtin/
+    #[command(hide = true)]
+    SiteData { site: PathBuf },
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse().command) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Serve { dir, port, mut base } => {
+            base.push(dir.map_or_else(demo::worlds, Ok)?);
+            serve::run(Roots::new(&base)?, port)
+        }
+        Command::Index { dir, out } => {
+            let listing = Roots::new(&[dir])?.scan();
+            listing.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+            fs::write(&out, listing.index()?).with_context(|| format!("cannot write {}", out.display()))?;
+            println!("Wrote {}: {}", out.display(), listing.summary());
+            Ok(())
+        }
+        Command::SiteData { site } => demo::copy_into(&site),
+    }
+}

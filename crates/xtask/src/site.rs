@@ -1,0 +1,103 @@
+//! Building and serving the site.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::Result;
+use xshell::{Shell, cmd};
+
+use crate::setup::{self, WASM_TARGET};
+
+const DEV_SITE: &str = "target/site";
+
+#[derive(Debug, Clone, Copy)]
+pub enum Backend {
+    WebGpu,
+    WebGl2,
+}
+
+impl Backend {
+    pub const ALL: [Self; 2] = [Self::WebGpu, Self::WebGl2];
+
+    /// The cargo feature, which also ends the name of the viewer's binary.
+    pub fn feature(self) -> &'static str {
+        match self {
+            Self::WebGpu => "webgpu",
+            Self::WebGl2 => "webgl2",
+        }
+    }
+}
+
+impl FromStr for Backend {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::ALL.into_iter().find(|backend| backend.feature() == name).ok_or("expected webgpu or webgl2")
+    }
+}
+
+pub fn serve(sh: &Shell, port: Option<u16>) -> Result<()> {
+    setup::trunk(sh)?;
+    let port = port.map(|port| format!("--port={port}"));
+    eprintln!("The first build takes some minutes. Trunk prints the address when the page is ready.");
+    Ok(cmd!(sh, "trunk serve {port...}").run()?)
+}
+
+/// Makes `dist/` and the program that embeds it, and returns the program's path.
+pub fn release(sh: &Shell) -> Result<PathBuf> {
+    setup::trunk(sh)?;
+    cmd!(sh, "trunk build").run()?;
+    cmd!(sh, "cargo build --release --package realmview-cli").run()?;
+
+    let name = format!("release/realmview{EXE_SUFFIX}");
+    let (built, program) = (setup::target_dir(sh).join(&name), sh.current_dir().join("target").join(&name));
+    if !program.exists() || program.canonicalize()? != built.canonicalize()? {
+        // A program that is running cannot be overwritten in place.
+        sh.remove_path(&program)?;
+        sh.create_dir("target/release")?;
+        sh.copy_file(&built, &program)?;
+    }
+    eprintln!("Made dist/ and target/{name}");
+    Ok(program)
+}
+
+/// Trunk cannot leave out one back end, and redoes every module on each run; this does only what changed.
+pub fn dev(sh: &Shell, backends: &[Backend]) -> Result<()> {
+    setup::wasm(sh)?;
+    for backend in backends {
+        let feature = backend.feature();
+        dev_module(sh, "realmview", &format!("viewer-{feature}"), feature)?;
+    }
+    dev_module(sh, "realmview-worker", "decoder", "")?;
+    copy_folder(sh, Path::new("www"), Path::new(DEV_SITE))
+}
+
+pub fn worlds(sh: &Shell) -> Result<()> {
+    let site = sh.var_os("TRUNK_STAGING_DIR").map_or_else(|| DEV_SITE.into(), PathBuf::from);
+    sh.remove_path(site.join("data"))?;
+    sh.remove_path(site.join("builtin"))?;
+    Ok(cmd!(sh, "cargo run --package realmview-cli -- site-data {site}").run()?)
+}
+
+fn dev_module(sh: &Shell, package: &str, binary: &str, features: &str) -> Result<()> {
+    cmd!(sh, "cargo build --target {WASM_TARGET} --package {package} --bin {binary} --features={features}").run()?;
+    let compiled = setup::target_dir(sh).join(format!("{WASM_TARGET}/debug/{binary}.wasm"));
+    let out = sh.current_dir().join(DEV_SITE).join("wasm");
+    let modified = |file: &Path| file.metadata().and_then(|metadata| metadata.modified()).ok();
+    if modified(&out.join(format!("{binary}_bg.wasm"))) < modified(&compiled) {
+        cmd!(sh, "wasm-bindgen --target web --out-dir {out} {compiled}").run()?;
+    }
+    Ok(())
+}
+
+fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+    sh.create_dir(to)?;
+    for entry in sh.read_dir(from)? {
+        match entry.file_name() {
+            Some(name) if entry.is_dir() => copy_folder(sh, &entry, &to.join(name))?,
+            _ => sh.copy_file(&entry, to)?,
+        }
+    }
+    Ok(())
+}

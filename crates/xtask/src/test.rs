@@ -1,0 +1,56 @@
+//! Every check and test, the quick ones first.
+
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::setup::{self, WASM_TARGET};
+use crate::site::{self, Backend};
+
+const SAMPLES: &str = "REALMVIEW_SAMPLES";
+
+pub fn run(sh: &Shell) -> Result<()> {
+    let has_samples = resolve_samples(sh)?;
+    setup::node(sh)?;
+    setup::wasm(sh)?;
+    setup::rust_linters(sh)?;
+
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    setup::npm(sh, &["run", "lint"])?;
+    clippy(sh, &["--workspace"])?;
+    clippy(sh, &["--target", WASM_TARGET, "--package", "realmview-worker"])?;
+    for backend in Backend::ALL {
+        clippy(sh, &["--target", WASM_TARGET, "--package", "realmview", "--features", backend.feature()])?;
+    }
+
+    // The tests that read samples are marked `#[ignore]`, so that without samples they are reported as skipped.
+    let sample_tests = has_samples.then_some("--include-ignored");
+    cmd!(sh, "cargo test --workspace --exclude xtask -- {sample_tests...}").run()?;
+
+    sh.set_var("REALMVIEW_PROGRAM", site::release(sh)?);
+    sh.set_var("REALMVIEW_SITE", sh.current_dir().join("dist"));
+    setup::npm(sh, &["run", "types"])?;
+    browser_tests(sh)
+}
+
+/// Makes the samples' path absolute, since each package's tests run in its own folder.
+fn resolve_samples(sh: &Shell) -> Result<bool> {
+    let Some(samples) = sh.var_os(SAMPLES).filter(|samples| !samples.is_empty()) else {
+        eprintln!("{SAMPLES} is not set, so the tests on real game files are skipped.");
+        return Ok(false);
+    };
+    let samples = std::path::absolute(samples)?;
+    ensure!(samples.is_dir(), "{SAMPLES} names {}, which is not a folder", samples.display());
+    sh.set_var(SAMPLES, samples);
+    Ok(true)
+}
+
+fn clippy(sh: &Shell, selection: &[&str]) -> Result<()> {
+    Ok(cmd!(sh, "cargo clippy {selection...} --all-targets -- --deny warnings").run()?)
+}
+
+fn browser_tests(sh: &Shell) -> Result<()> {
+    let mut files = sh.read_dir("tests/browser")?;
+    files.retain(|file| file.to_string_lossy().ends_with(".test.js"));
+    // One at a time: a software GPU already takes every core.
+    Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {files...}").run()?)
+}

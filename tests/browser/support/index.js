@@ -1,0 +1,20 @@
+// All that a browser test needs. See docs/contributing.md.
+
+import { after, describe } from 'node:test';
+import { closeBrowsers } from './chromium.js';
+
+export { temporaryFolder } from './folders.js';
+export { DEMO, NEEDS_SAMPLES, SITE, sample } from './paths.js';
+export { distance, Picture } from './picture.js';
+export { realmviewServe } from './program.js';
+export { startServer } from './server.js';
+export { openTab, openViewer } from './tab.js';
+
+export const BACKENDS = process.env.REALMVIEW_BACKEND ? [process.env.REALMVIEW_BACKEND] : ['webgpu', 'webgl2'];
+
+/** Declares the tests of `body(backend)` once for each back end. */
+export function describeBackends(name, body) {
+  for (const backend of BACKENDS) describe(`${name} on ${backend}`, { timeout: 900_000 }, () => body(backend));
+}
+
+after(closeBrowsers);

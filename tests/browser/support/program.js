@@ -1,0 +1,26 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { temporaryFolder } from './folders.js';
+import { mustExist, PROGRAM } from './paths.js';
+
+const program = () => mustExist(PROGRAM, 'run `cargo build --package realmview-cli`');
+
+/** The bytes of the folder's `realmview.json`. */
+export function indexOf(t, folder) {
+  const file = join(temporaryFolder(t), 'realmview.json');
+  execFileSync(program(), ['index', folder, '--out', file], { stdio: 'pipe' });
+  return readFileSync(file);
+}
+
+/** Runs `realmview serve` until the test ends, and gives its address. */
+export async function realmviewServe(t, ...options) {
+  const child = spawn(program(), ['serve', ...options, '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
+  t.after(() => child.kill());
+  for await (const line of createInterface(child.stdout)) {
+    const address = /http:\S+/.exec(line);
+    if (address) return address[0];
+  }
+  throw new Error('realmview serve ended without an address');
+}

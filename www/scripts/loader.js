@@ -1,0 +1,46 @@
+// Picks the back end, downloads only its build, and makes the viewer.
+
+/** @typedef {'webgpu' | 'webgl2'} Backend */
+/** @typedef {import('../wasm/viewer-webgpu.js').Viewer} Viewer */
+
+/** Best first. */
+const BACKENDS = {
+  webgpu: {
+    label: 'WebGPU',
+    // Many browsers have `navigator.gpu` and yet no adapter.
+    isOffered: async () => Boolean(await navigator.gpu?.requestAdapter().catch(() => null)),
+    load: () => import('../wasm/viewer-webgpu.js'),
+  },
+  webgl2: {
+    label: 'WebGL2',
+    isOffered: async () => {
+      const context = document.createElement('canvas').getContext('webgl2');
+      context?.getExtension('WEBGL_lose_context')?.loseContext();
+      return context !== null;
+    },
+    load: () => import('../wasm/viewer-webgl2.js'),
+  },
+};
+
+/**
+ * @param {string} name
+ * @returns {name is Backend}
+ */
+export const isBackend = (name) => Object.hasOwn(BACKENDS, name);
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Backend} [only] Without it, the best that the browser offers.
+ * @returns {Promise<Viewer>}
+ */
+export async function createViewer(canvas, only) {
+  const candidates = only ? [BACKENDS[only]] : Object.values(BACKENDS);
+  for (const backend of candidates) {
+    if (!(await backend.isOffered())) continue;
+    const build = await backend.load();
+    await build.default();
+    return build.Viewer.create(canvas, () => new Worker(new URL('worker.js', import.meta.url), { type: 'module' }));
+  }
+  const labels = candidates.map((backend) => backend.label).join(' or ');
+  throw new DOMException(`This browser does not offer ${labels}.`, 'NotSupportedError');
+}

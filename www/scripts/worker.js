@@ -1,0 +1,3 @@
+import init from '../wasm/decoder.js';
+
+init().catch(reportError);
