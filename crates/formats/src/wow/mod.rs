@@ -1,1 +1,11 @@
-//! World of Warcraft terrain.
+//! World of Warcraft terrain. `docs/formats.md` lists what is read, and the limits.
+
+pub mod adt;
+pub mod blp;
+pub mod dbc;
+pub mod grid;
+pub mod minimap;
+mod names;
+mod sections;
+pub mod wdl;
+pub mod wdt;

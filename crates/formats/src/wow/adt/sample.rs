@@ -1,0 +1,81 @@
+//! What lies at a point. `t` is `[east, south]`, from 0 to 1 across the chunk or tile, and is clamped to that.
+
+use super::alpha::PLANE_BYTES;
+use super::{Chunk, LIQUID_SIDE, MAX_LAYERS, Tile};
+use crate::wow::grid::{BLEND_TEXELS, CHUNK_CELLS, TILE_CHUNKS};
+
+/// Each layer's share of the colour, from the alphas of layers 1 to 3, all from 0 to 1.
+pub fn layer_weights([a1, a2, a3]: [f32; MAX_LAYERS - 1], big_alpha: bool) -> [f32; MAX_LAYERS] {
+    let [w1, w2, w3] = if big_alpha { [a1, a2, a3] } else { [a1 * (1.0 - a2) * (1.0 - a3), a2 * (1.0 - a3), a3] };
+    [(1.0 - w1 - w2 - w3).max(0.0), w1, w2, w3]
+}
+
+impl Tile {
+    /// The chunk at a point of the tile, and that point within the chunk.
+    pub fn chunk_at(&self, tile_t: [f32; 2]) -> (&Chunk, [f32; 2]) {
+        let ([column, row], t) = locate(tile_t, TILE_CHUNKS);
+        (&self.chunks[row * TILE_CHUNKS + column], t)
+    }
+}
+
+impl Chunk {
+    /// On the four triangles that fan out from a cell's centre. Holes have a height too.
+    pub fn height_at(&self, t: [f32; 2]) -> f32 {
+        const ROW: usize = 2 * CHUNK_CELLS + 1;
+        let ([column, row], [u, v]) = locate(t, CHUNK_CELLS);
+        let [nw, ne, centre, sw, se] =
+            [0, 1, CHUNK_CELLS + 1, ROW, ROW + 1].map(|step| self.heights[row * ROW + column + step]);
+        let (east, south) = (u - 0.5, v - 0.5);
+        let (outward, along, from, to) = if east.abs() > south.abs() {
+            if east < 0.0 { (-east, south, nw, sw) } else { (east, south, ne, se) }
+        } else if south < 0.0 {
+            (-south, east, nw, ne)
+        } else {
+            (south, east, sw, se)
+        };
+        centre + outward * (from + to - 2.0 * centre) + along * (to - from)
+    }
+
+    pub fn is_hole(&self, t: [f32; 2]) -> bool {
+        has_cell(self.holes, t)
+    }
+
+    /// 0 for a layer that the chunk lacks, except for the first.
+    pub fn weights_at(&self, t: [f32; 2], big_alpha: bool) -> [f32; MAX_LAYERS] {
+        let mut planes = self.alphas.chunks_exact(PLANE_BYTES);
+        let alphas =
+            std::array::from_fn(|_| planes.next().map_or(0.0, |plane| bilinear(plane, BLEND_TEXELS, t) / 255.0));
+        layer_weights(alphas, big_alpha)
+    }
+
+    pub fn shadow_at(&self, t: [f32; 2]) -> bool {
+        let [x, y] = t.map(|t| (t.clamp(0.0, 1.0) * (BLEND_TEXELS - 1) as f32).round() as usize);
+        self.shadow.get((y * BLEND_TEXELS + x) / 8).is_some_and(|byte| byte >> (x % 8) & 1 != 0)
+    }
+
+    /// The height and type of the highest liquid whose cell is wet, even if it lies below the ground.
+    pub fn liquid_at(&self, t: [f32; 2]) -> Option<(f32, u16)> {
+        let here = self.liquids.iter().filter(|liquid| has_cell(liquid.cells, t));
+        here.map(|liquid| (bilinear(&liquid.heights, LIQUID_SIDE, t), liquid.type_id))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+/// The square at `t` in a grid of `squares` a side, and `t` within that square.
+fn locate(t: [f32; 2], squares: usize) -> ([usize; 2], [f32; 2]) {
+    let scaled = t.map(|t| t.clamp(0.0, 1.0) * squares as f32);
+    let square = scaled.map(|at| (at as usize).min(squares - 1));
+    (square, [scaled[0] - square[0] as f32, scaled[1] - square[1] as f32])
+}
+
+fn has_cell(cells: u64, t: [f32; 2]) -> bool {
+    let ([column, row], _) = locate(t, CHUNK_CELLS);
+    cells >> (row * CHUNK_CELLS + column) & 1 != 0
+}
+
+/// The outer samples lie on the borders.
+fn bilinear<T: Copy + Into<f32>>(samples: &[T], side: usize, t: [f32; 2]) -> f32 {
+    let ([x, y], [u, v]) = locate(t, side - 1);
+    let along_row = |y: usize| samples[y * side + x].into() * (1.0 - u) + samples[y * side + x + 1].into() * u;
+    along_row(y) * (1.0 - v) + along_row(y + 1) * v
+}

@@ -1,0 +1,89 @@
+//! The client's tables, in the layout of version 3.3.5.
+
+use serde::{Deserialize, Serialize};
+use zerocopy::little_endian::U32;
+
+use super::names::{path_at, text_at};
+use crate::{Error, Result, path, read};
+
+const HEADER_BYTES: u64 = 20;
+const MAX_ROWS: u64 = 1 << 16;
+
+struct Table<'a, const COLUMNS: usize> {
+    rows: &'a [[U32; COLUMNS]],
+    strings: &'a [u8],
+}
+
+impl<'a, const COLUMNS: usize> Table<'a, COLUMNS> {
+    fn parse(file: &'a [u8]) -> Result<Self> {
+        let header = read::record::<[U32; 5]>(file, "the table's header", 0)?;
+        let [_, rows, columns, row_bytes, string_bytes] = header.map(|field| u64::from(field.get()));
+        if !file.starts_with(b"WDBC") {
+            return Err(Error::invalid("the file", "does not start with WDBC, as a client table does"));
+        }
+        if columns != COLUMNS as u64 || row_bytes != columns * 4 {
+            return Err(Error::Unsupported(format!("a table of {columns} columns (version 3.3.5 has {COLUMNS})")));
+        }
+        read::at_most("the number of rows", rows, MAX_ROWS)?;
+        Ok(Self {
+            rows: read::records(file, "the list of rows", HEADER_BYTES, rows)?,
+            strings: read::bytes(file, "the string block", HEADER_BYTES + rows * row_bytes, string_bytes)?,
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum LiquidKind {
+    Water,
+    Ocean,
+    Magma,
+    Slime,
+}
+
+impl LiquidKind {
+    const BY_NUMBER: [Self; 4] = [Self::Water, Self::Ocean, Self::Magma, Self::Slime];
+
+    /// The kind that the game's own table gives a liquid, for data that comes without one.
+    pub fn of_id(id: u16) -> Self {
+        match id {
+            1..=12 => Self::BY_NUMBER[usize::from(id - 1) % 4],
+            14 | 100 => Self::Ocean,
+            15 | 19 | 121 | 141 => Self::Magma,
+            20 | 21 => Self::Slime,
+            _ => Self::Water,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LiquidType {
+    pub id: u16,
+    pub kind: LiquidKind,
+    /// A normalised path, in which `%d` stands for the frame, 1 to 30. Empty where the table names no BLP.
+    pub texture: String,
+}
+
+/// The rows of `LiquidType.dbc`.
+pub fn liquid_types(file: &[u8]) -> Result<Vec<LiquidType>> {
+    const ID: usize = 0;
+    const KIND: usize = 3;
+    const TEXTURE: usize = 15;
+    let table = Table::<45>::parse(file)?;
+    let parse_row = |row: &[U32; 45]| {
+        let id = u16::try_from(row[ID].get()).ok()?;
+        let kind = LiquidKind::BY_NUMBER.get(row[KIND].get() as usize).copied().unwrap_or(LiquidKind::of_id(id));
+        let texture = path_at(table.strings, row[TEXTURE].get()).filter(|path| path.ends_with(".blp"));
+        Some(LiquidType { id, kind, texture: texture.unwrap_or_default() })
+    };
+    Ok(table.rows.iter().filter_map(parse_row).collect())
+}
+
+/// The name that `Map.dbc` gives the map in `folder`, in the first language that has one.
+pub fn map_title(file: &[u8], folder: &str) -> Result<Option<String>> {
+    const FOLDER: usize = 1;
+    const TITLES: std::ops::Range<usize> = 5..21;
+    let table = Table::<66>::parse(file)?;
+    let folder = Some(path::normalize(folder));
+    let rows = table.rows.iter().filter(|row| path_at(table.strings, row[FOLDER].get()) == folder);
+    Ok(rows.flat_map(|row| &row[TITLES]).find_map(|at| text_at(table.strings, at.get())).map(Into::into))
+}
