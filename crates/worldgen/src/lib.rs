@@ -4,6 +4,7 @@
 
 pub mod island;
 pub mod town;
+pub mod wow;
 
 use std::{fs, path::Path};
 

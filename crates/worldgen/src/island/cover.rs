@@ -1,0 +1,187 @@
+//! What grows or lies on each part of the land, and the tint that varies and shades it.
+
+use glam::{FloatExt, Vec2, Vec3, vec3};
+
+use super::{
+    grid::{FINE, Grid, Node},
+    land::Land,
+    material::{MATERIALS, Material},
+    noise::{Noise, ramp},
+    plan, roads,
+};
+use crate::wow::LiquidKind;
+
+/// Below this the sea hides the ground, so it is plain sand.
+const HIDDEN_BELOW: f32 = -16.0;
+
+#[derive(Clone, Copy)]
+pub struct Cover {
+    /// Each material's share, out of about 255.
+    pub shares: [u8; MATERIALS],
+    pub tint: Vec3,
+}
+
+pub fn spread(land: &Land) -> Grid<Cover> {
+    let (woods, patches) = (Noise::new(20, 380.0, 3), Noise::new(21, 110.0, 3));
+    let (flecks, climate) = (Noise::new(22, 21.0, 2), Noise::new(23, 260.0, 2));
+    Grid::from_fn(FINE, |node, point| {
+        if land.heights[node] < HIDDEN_BELOW {
+            return Cover { shares: Mix::of(Material::Sand).shares(), tint: Vec3::ONE };
+        }
+        let variation = [&woods, &patches, &flecks, &climate].map(|noise| noise.at(point));
+        let site = Site::new(land, node, point, variation);
+        let mix = site.materials();
+        Cover { shares: mix.shares(), tint: Vec3::ONE.lerp(site.tint(&mix), ramp(HIDDEN_BELOW, -8.0, site.height)) }
+    })
+}
+
+/// Coats of material, each painted over those before.
+struct Mix([f32; MATERIALS]);
+
+impl Mix {
+    fn of(material: Material) -> Self {
+        let mut mix = Self([0.0; MATERIALS]);
+        mix.paint(material, 1.0);
+        mix
+    }
+
+    fn paint(&mut self, material: Material, opacity: f32) {
+        if opacity > 0.0 {
+            self.0.iter_mut().for_each(|share| *share *= 1.0 - opacity);
+            self.0[material as usize] += opacity;
+        }
+    }
+
+    fn share(&self, materials: &[Material]) -> f32 {
+        materials.iter().map(|material| self.0[*material as usize]).sum()
+    }
+
+    /// Traces are left out: each would cost a layer.
+    fn shares(&self) -> [u8; MATERIALS] {
+        self.0.map(|share| ((share - 0.05) / 0.95 * 255.0) as u8)
+    }
+}
+
+/// What decides the cover at one node.
+struct Site {
+    point: Vec2,
+    height: f32,
+    gradient: Vec2,
+    slope: f32,
+    near_prominence: f32,
+    far_prominence: f32,
+    road_distance: f32,
+    liquid: LiquidKind,
+    shore_distance: f32,
+    above_liquid: f32,
+    // Noise, from the broadest to the finest.
+    woods: f32,
+    climate: f32,
+    patch: f32,
+    fleck: f32,
+}
+
+impl Site {
+    fn new(land: &Land, node: Node, point: Vec2, [woods, patch, fleck, climate]: [f32; 4]) -> Self {
+        let (height, gradient, surface) = (land.heights[node], land.heights.gradient(node), land.surfaces[node]);
+        Self {
+            point,
+            height,
+            gradient,
+            slope: gradient.length(),
+            near_prominence: land.near_prominence[node],
+            far_prominence: land.far_prominence[node],
+            road_distance: land.road_distances[node],
+            liquid: surface.kind,
+            shore_distance: surface.shore_distance,
+            above_liquid: height - surface.covering().level,
+            woods,
+            climate,
+            patch,
+            fleck,
+        }
+    }
+
+    /// 1 inside a region, with a ragged border.
+    fn within(&self, region: plan::Region) -> f32 {
+        ramp(0.42, 0.58, region.weight(self.point) + 0.25 * self.patch + 0.08 * self.fleck)
+    }
+
+    /// 1 within about `yards` of the shore of `liquid`.
+    fn beside(&self, liquid: LiquidKind, yards: f32) -> f32 {
+        let ragged = self.shore_distance - yards * (0.5 * self.patch + 0.4 * self.fleck);
+        if self.liquid == liquid { ramp(1.3 * yards, 0.4 * yards, ragged) } else { 0.0 }
+    }
+
+    fn materials(&self) -> Mix {
+        let &Self { height, slope, patch, fleck, near_prominence, far_prominence, .. } = self;
+        let (volcanic, arid, fen) = (self.within(plan::LAVA_FIELD), self.within(plan::MESAS), self.within(plan::FEN));
+        let snow_line = 185.0.lerp(122.0, plan::BAY.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
+        let snow_line = snow_line - 14.0 * self.gradient.y.clamp(-1.0, 1.0) + 300.0 * volcanic;
+        let alpine = ramp(-55.0, -10.0, height - snow_line);
+
+        let mut mix = Mix::of(Material::Grass);
+        mix.paint(Material::Meadow, ramp(0.0, 0.6, patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods));
+        let wooded =
+            self.woods + 0.2 * fleck + 0.2 * patch - 0.04 * far_prominence + 0.25 * plan::SPIRES.weight(self.point);
+        mix.paint(Material::ForestFloor, ramp(0.14, 0.4, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
+        mix.paint(
+            Material::Mud,
+            (fen * ramp(0.1, -0.3, patch + 0.4 * fleck)).max(self.beside(LiquidKind::Slime, 12.0)),
+        );
+        mix.paint(Material::Dust, arid * (1.0 - self.beside(LiquidKind::Water, 15.0)));
+        mix.paint(Material::Gravel, ramp(0.45, 0.95, alpine + 0.25 * fleck));
+        mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0));
+        mix.paint(Material::Sand, ramp(3.6, 2.2, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
+        mix.paint(Material::Ash, volcanic * ramp(-6.0, 0.0, height));
+
+        let exposure = slope + 0.14 * fleck + 0.1 * near_prominence + 0.3 * alpine;
+        let bare = ramp(0.72, 0.98, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
+        mix.paint(Material::Rock, bare * (1.0 - volcanic.max(arid)));
+        mix.paint(Material::RedRock, bare * arid);
+        let dark = ramp(-0.5, 0.9, 0.5 * patch - 0.5 * near_prominence) * 0.8 * (1.0 - 0.5 * arid);
+        mix.paint(Material::DarkRock, bare * dark.lerp(1.0, volcanic));
+
+        let holds_snow = ramp(1.55, 1.05, slope + 0.3 * near_prominence + 0.2 * fleck - 0.004 * (height - snow_line));
+        let snow = ramp(-7.0, 7.0, height - snow_line + 7.0 * fleck) * holds_snow;
+        mix.paint(Material::Snow, snow);
+        mix.paint(
+            Material::Ice,
+            snow * ramp(2.0, 6.0, 4.0 * patch - far_prominence) * ramp(5.0, 25.0, height - snow_line),
+        );
+
+        let fissure = ramp(0.11, 0.02, (patch + 0.15 * fleck).abs()) * ramp(0.55, 0.3, slope) * ramp(4.0, 10.0, height);
+        let hot = ramp(0.85, 1.0, plan::LAVA_FIELD.weight(self.point));
+        mix.paint(Material::Lava, (fissure * hot).max(self.beside(LiquidKind::Magma, 4.5)));
+        let dry = ramp(-0.4, 0.4, self.above_liquid);
+        mix.paint(Material::Road, ramp(1.6, -1.0, self.road_distance + 0.7 * fleck) * dry);
+        mix
+    }
+
+    /// 0 along the low reaches of a river, whose banks are not beach.
+    fn coastal(&self) -> f32 {
+        ramp(2.5, 0.6, self.height - self.above_liquid)
+    }
+
+    fn tint(&self, mix: &Mix) -> Vec3 {
+        let plants = mix.share(&[Material::Grass, Material::Meadow, Material::ForestFloor]);
+        let stone = mix.share(&[Material::Rock, Material::DarkRock, Material::RedRock]);
+        let frozen = mix.share(&[Material::Snow, Material::Ice]);
+
+        let dryness = (self.climate + 0.06 * self.far_prominence + 0.25 * self.fleck).clamp(-1.0, 1.0);
+        let foliage = Vec3::ONE + dryness * vec3(0.2, 0.08, -0.06);
+        let minerals = Vec3::ONE + (self.climate + 0.6 * self.patch) * vec3(0.11, 0.04, -0.05);
+        let mut tint = Vec3::ONE.lerp(foliage, plants) * Vec3::ONE.lerp(minerals, stone);
+        tint *= 1.0 + 0.05 * self.fleck * (1.0 - frozen);
+
+        // Hollows see less of the sky, and what light they get is blue.
+        let openness =
+            (0.13 * self.near_prominence).clamp(-0.3, 0.16) + (0.022 * self.far_prominence).clamp(-0.24, 0.08);
+        tint *= Vec3::ONE + openness * vec3(1.1, 1.0, 0.78).lerp(vec3(0.55, 0.42, 0.2), frozen);
+
+        let wet = ramp(0.9, 0.1, self.above_liquid) * ramp(-5.0, -0.5, self.above_liquid);
+        let heat = self.beside(LiquidKind::Magma, 13.0);
+        tint *= Vec3::ONE.lerp(vec3(0.8, 0.8, 0.78), wet).lerp(vec3(1.9, 1.0, 0.6), heat);
+        roads::mine_mouths().fold(tint, |tint, mouth| tint * 0.2.lerp(1.0, ramp(4.0, 13.0, self.point.distance(mouth))))
+    }
+}

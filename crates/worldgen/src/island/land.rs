@@ -1,0 +1,56 @@
+//! The island's finished shape, and the order of the steps that make it.
+
+use anyhow::Result;
+
+use super::{
+    erosion,
+    grid::{FINE, Grid},
+    relief, roads,
+    waters::{self, Surface},
+};
+
+/// All on the fine grid.
+pub struct Land {
+    pub heights: Grid<f32>,
+    pub surfaces: Grid<Surface>,
+    /// Yards beyond the edge of a road; negative on it.
+    pub road_distances: Grid<f32>,
+    /// Yards above the surroundings within a few steps: positive on edges, negative in cracks.
+    pub near_prominence: Grid<f32>,
+    /// The same within a stone's throw: positive on ridges, negative in valleys.
+    pub far_prominence: Grid<f32>,
+}
+
+impl Land {
+    pub fn shape() -> Result<Self> {
+        let mut coarse = relief::uplift();
+        waters::open_valleys(&mut coarse);
+        let mut coarse = erosion::cut_gullies(coarse);
+        erosion::rain(&mut coarse);
+
+        let mut heights = relief::refine(&coarse);
+        let surfaces = waters::cut_beds(&mut heights);
+        relief::raise_towers(&mut heights);
+        let rough = relief::roughen(&heights);
+        let mut heights = Grid::from_fn(FINE, |node, _| {
+            // Banks must stay as cut, or they would leak.
+            let bank = super::noise::ramp(14.0, waters::BANK_YARDS, surfaces[node].shore_distance.abs());
+            rough[node] + bank * (heights[node] - rough[node])
+        });
+        let mut road_distances = roads::lay(&mut heights, &surfaces)?;
+        roads::dig_mines(&mut heights, &mut road_distances);
+
+        let heights = Grid::from_fn(FINE, |node, _| snap(heights[node]));
+        let [near_prominence, far_prominence] = [3.5, 20.0].map(|yards| {
+            let surroundings = heights.blurred(yards);
+            Grid::from_fn(FINE, |node, _| heights[node] - surroundings[node])
+        });
+        Ok(Self { heights, surfaces, road_distances, near_prominence, far_prominence })
+    }
+}
+
+/// Rounds a height to a binary fraction. Sums of these are exact, so chunks with different base heights meet
+/// exactly, and the files compress well.
+pub fn snap(height: f32) -> f32 {
+    (height * 32.0).round() / 32.0
+}

@@ -1,0 +1,93 @@
+//! Seeded randomness and the small curves that shape it.
+
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use glam::{FloatExt, IVec2, Vec2};
+
+/// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
+pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
+    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// Fractal noise over the map, from about -1 to 1.
+pub struct Noise(FastNoiseLite);
+
+impl Noise {
+    pub fn new(seed: i32, wavelength_yards: f32, octaves: i32) -> Self {
+        let mut noise = FastNoiseLite::with_seed(seed * 101);
+        noise.set_frequency(Some(1.0 / wavelength_yards));
+        noise.set_fractal_type(Some(FractalType::FBm));
+        noise.set_fractal_octaves(Some(octaves));
+        Self(noise)
+    }
+
+    pub fn at(&self, point: Vec2) -> f32 {
+        self.0.get_noise_2d(point.x, point.y)
+    }
+
+    /// Two unrelated values, for bending straight shapes.
+    pub fn offset(&self, point: Vec2) -> Vec2 {
+        Vec2::new(self.at(point), self.at(point + 7919.0))
+    }
+}
+
+/// A generator of its own for each cell of a lattice.
+pub fn cell_random(seed: u64, cell: IVec2) -> fastrand::Rng {
+    let key = u64::from(cell.x.cast_unsigned()) << 32 | u64::from(cell.y.cast_unsigned());
+    fastrand::Rng::with_seed((key ^ seed << 20).wrapping_mul(0x9E37_79B9_7F4A_7C15))
+}
+
+/// A point in the unit square.
+pub fn random_point(random: &mut fastrand::Rng) -> Vec2 {
+    Vec2::new(random.f32(), random.f32())
+}
+
+/// Fractal noise that repeats over the unit square, from about -1 to 1. `cells` features fit along each side.
+pub fn tiling(seed: u64, uv: Vec2, cells: i32, octaves: u32) -> f32 {
+    let octave = |octave: u32| {
+        let period = cells << octave;
+        let at = uv * period as f32;
+        let cell = at.floor().as_ivec2();
+        let within = at - cell.as_vec2();
+        let corner = |x, y| {
+            let step = IVec2::new(x, y);
+            let mut random = cell_random(seed * 8 + u64::from(octave), (cell + step).rem_euclid(IVec2::splat(period)));
+            (random_point(&mut random) * 2.0 - 1.0).dot(within - step.as_vec2())
+        };
+        let (east, south) = (ramp(0.0, 1.0, within.x), ramp(0.0, 1.0, within.y));
+        corner(0, 0).lerp(corner(1, 0), east).lerp(corner(0, 1).lerp(corner(1, 1), east), south)
+    };
+    (0..octaves).map(|number| octave(number) * 1.6 * 0.62_f32.powi(number as i32)).sum()
+}
+
+/// The irregular slab that a point lies on, in a paving of them.
+pub struct Slab {
+    /// The same for the whole slab.
+    pub random: fastrand::Rng,
+    /// In slab widths.
+    pub from_centre: Vec2,
+    /// In slab widths.
+    pub to_edge: f32,
+}
+
+/// A paving of slabs about one unit wide that repeats every `period` units.
+pub fn slab(seed: u64, at: Vec2, period: i32) -> Slab {
+    let home = at.floor().as_ivec2();
+    let (mut nearest, mut second) = (f32::MAX, f32::MAX);
+    let mut found = (fastrand::Rng::with_seed(0), Vec2::ZERO);
+    for cell in neighbourhood(home) {
+        let mut random = cell_random(seed, cell.rem_euclid(IVec2::splat(period)));
+        let from_centre = at - cell.as_vec2() - random_point(&mut random);
+        let distance = from_centre.length_squared();
+        second = second.min(distance.max(nearest));
+        if distance < nearest {
+            (nearest, found) = (distance, (random, from_centre));
+        }
+    }
+    Slab { random: found.0, from_centre: found.1, to_edge: second.sqrt() - nearest.sqrt() }
+}
+
+/// A cell and its eight neighbours.
+pub fn neighbourhood(cell: IVec2) -> impl Iterator<Item = IVec2> {
+    (0..9).map(move |index| cell + IVec2::new(index % 3 - 1, index / 3 - 1))
+}

@@ -1,0 +1,187 @@
+//! The island as designed: where its coast, mountains, waters, roads and named places lie.
+//!
+//! Points are yards east and south of the map's centre; heights are yards above the sea.
+
+use glam::{Vec2, Vec3, vec2, vec3};
+
+use super::noise::ramp;
+use crate::wow::LiquidKind;
+
+/// The noon sun, in world axes.
+pub const TOWARDS_SUN: Vec3 = vec3(-0.55, 0.33, 0.77);
+
+/// The opening view, from the bay up the river valley: east, south and height.
+pub const START_EYE: Vec3 = vec3(335.0, 1400.0, 52.0);
+pub const START_TARGET: Vec3 = vec3(270.0, 1100.0, 52.0);
+
+pub fn world_from_map(point: Vec2, height: f32) -> Vec3 {
+    vec3(-point.y, -point.x, height)
+}
+
+/// A round part of the island with a character of its own.
+#[derive(Clone, Copy)]
+pub struct Region {
+    pub centre: Vec2,
+    pub radius: f32,
+}
+
+impl Region {
+    /// 1 in the inner half, easing to 0 at the rim.
+    pub fn weight(self, point: Vec2) -> f32 {
+        ramp(self.radius, self.radius / 2.0, point.distance(self.centre))
+    }
+}
+
+const fn region(east: f32, south: f32, radius: f32) -> Region {
+    Region { centre: vec2(east, south), radius }
+}
+
+/// What the opening view shows. Chance has less say here.
+pub const BAY: Region = region(300.0, 1220.0, 520.0);
+pub const LAVA_FIELD: Region = region(-930.0, -660.0, 680.0);
+pub const FEN: Region = region(1000.0, -620.0, 420.0);
+pub const SPIRES: Region = region(980.0, 480.0, 560.0);
+pub const MESAS: Region = region(-930.0, 640.0, 680.0);
+
+#[rustfmt::skip]
+pub const COAST: &[Vec2] = &[
+    vec2(-10.0, 1390.0), vec2(100.0, 1345.0), vec2(170.0, 1290.0), vec2(215.0, 1272.0), vec2(290.0, 1262.0),
+    vec2(370.0, 1270.0), vec2(440.0, 1295.0), vec2(540.0, 1330.0), vec2(680.0, 1420.0), vec2(950.0, 1250.0),
+    vec2(1050.0, 950.0), vec2(1400.0, 850.0), vec2(1560.0, 420.0), vec2(1300.0, 50.0), vec2(1180.0, -120.0),
+    vec2(1520.0, -380.0), vec2(1480.0, -950.0), vec2(1000.0, -1250.0), vec2(620.0, -1150.0), vec2(380.0, -1560.0),
+    vec2(-150.0, -1480.0), vec2(-380.0, -1180.0), vec2(-850.0, -1400.0), vec2(-1420.0, -1050.0),
+    vec2(-1560.0, -450.0), vec2(-1250.0, -80.0), vec2(-1050.0, 30.0), vec2(-1500.0, 350.0), vec2(-1480.0, 950.0),
+    vec2(-950.0, 1300.0), vec2(-560.0, 1130.0), vec2(-300.0, 1420.0),
+];
+
+/// Where tableland is certain (positive) or ruled out (negative).
+pub const TABLELAND_BIAS: &[(Region, f32)] = &[
+    (region(50.0, 1270.0, 170.0), 0.62),
+    (region(560.0, 1190.0, 170.0), 0.62),
+    (region(310.0, 1230.0, 170.0), -0.6),
+    (FEN, -0.8),
+];
+
+/// A point on a mountain's crest.
+pub struct Summit {
+    pub at: Vec2,
+    pub height: f32,
+    /// How far its foot lies.
+    pub radius: f32,
+}
+
+const fn summit(east: f32, south: f32, height: f32, radius: f32) -> Summit {
+    Summit { at: vec2(east, south), height, radius }
+}
+
+#[rustfmt::skip]
+pub const RIDGES: &[&[Summit]] = &[
+    // The horn above the bay, and the range that joins it to the middle of the island.
+    &[
+        summit(90.0, 1170.0, 50.0, 120.0), summit(185.0, 1030.0, 185.0, 220.0), summit(90.0, 920.0, 125.0, 220.0),
+        summit(20.0, 760.0, 200.0, 290.0), summit(-140.0, 520.0, 120.0, 280.0), summit(-160.0, 220.0, 250.0, 400.0),
+        summit(-60.0, 0.0, 200.0, 400.0), summit(20.0, -220.0, 330.0, 520.0), summit(160.0, -520.0, 180.0, 380.0),
+        summit(100.0, -820.0, 240.0, 380.0), summit(160.0, -1250.0, 90.0, 240.0),
+    ],
+    &[summit(20.0, -220.0, 300.0, 420.0), summit(330.0, -130.0, 170.0, 320.0), summit(560.0, -60.0, 215.0, 330.0),
+        summit(800.0, -130.0, 70.0, 220.0)],
+    &[summit(-160.0, 220.0, 220.0, 340.0), summit(-420.0, 60.0, 120.0, 260.0), summit(-640.0, 20.0, 140.0, 240.0)],
+    &[summit(640.0, 1060.0, 110.0, 180.0), summit(720.0, 900.0, 160.0, 220.0), summit(860.0, 980.0, 80.0, 170.0)],
+    &[summit(100.0, -820.0, 200.0, 320.0), summit(420.0, -800.0, 110.0, 260.0), summit(640.0, -920.0, 130.0, 230.0)],
+    // The volcano. Its lava lake takes the top off.
+    &[summit(-900.0, -800.0, 250.0, 440.0), summit(-890.0, -790.0, 250.0, 440.0)],
+];
+
+/// Rock towers besides those scattered over [`SPIRES`]: sea stacks, lake islands and the gate of the valley.
+pub const TOWERS: &[Summit] = &[
+    summit(178.0, 1325.0, 34.0, 17.0),
+    summit(205.0, 1312.0, 17.0, 11.0),
+    summit(452.0, 1262.0, 52.0, 25.0),
+    summit(430.0, 1305.0, 20.0, 12.0),
+    summit(440.0, 1130.0, 78.0, 34.0),
+    summit(400.0, 770.0, 52.0, 27.0),
+    summit(490.0, 700.0, 34.0, 20.0),
+    summit(-90.0, 1460.0, 48.0, 24.0),
+    summit(-30.0, 1450.0, 28.0, 15.0),
+];
+
+/// A point on the middle line of a river or pool.
+#[derive(Clone, Copy)]
+pub struct Station {
+    pub at: Vec2,
+    pub level: f32,
+    pub half_width: f32,
+}
+
+const fn station(east: f32, south: f32, level: f32, half_width: f32) -> Station {
+    Station { at: vec2(east, south), level, half_width }
+}
+
+/// A body of liquid. A lake is a wide stretch of one.
+pub struct Waterway {
+    pub kind: LiquidKind,
+    /// How far from the shore the land is drawn towards its level.
+    pub valley_yards: f32,
+    pub stations: &'static [Station],
+}
+
+#[rustfmt::skip]
+pub const WATERWAYS: &[Waterway] = &[
+    Waterway { kind: LiquidKind::Water, valley_yards: 95.0, stations: &[
+        station(250.0, 130.0, 84.0, 2.0), station(310.0, 230.0, 70.0, 4.0), station(270.0, 330.0, 60.0, 5.0),
+        station(360.0, 420.0, 50.0, 6.0), station(340.0, 520.0, 41.0, 7.0), station(410.0, 600.0, 38.0, 16.0),
+        station(460.0, 710.0, 38.0, 100.0), station(410.0, 810.0, 38.0, 90.0), station(410.0, 930.0, 38.0, 16.0),
+        station(385.0, 990.0, 38.0, 8.0), station(375.0, 1040.0, 35.0, 7.0), station(355.0, 1075.0, 19.0, 8.0),
+        station(335.0, 1110.0, 13.0, 10.0), station(362.0, 1155.0, 8.0, 8.0), station(345.0, 1195.0, 4.0, 9.0),
+        station(308.0, 1222.0, 1.2, 10.0), station(312.0, 1255.0, 0.0, 12.0), station(325.0, 1285.0, 0.0, 16.0),
+    ] },
+    Waterway { kind: LiquidKind::Water, valley_yards: 70.0, stations: &[
+        station(-480.0, 380.0, 52.0, 3.0), station(-620.0, 470.0, 36.0, 6.0), station(-740.0, 430.0, 27.0, 7.0),
+        station(-850.0, 560.0, 19.0, 9.0), station(-800.0, 700.0, 14.0, 9.0), station(-960.0, 760.0, 9.0, 11.0),
+        station(-1080.0, 700.0, 6.0, 11.0), station(-1170.0, 850.0, 2.0, 12.0), station(-1180.0, 980.0, 0.0, 14.0),
+        station(-1330.0, 1180.0, 0.0, 24.0),
+    ] },
+    Waterway { kind: LiquidKind::Magma, valley_yards: 34.0, stations: &[
+        station(-900.0, -805.0, 150.0, 38.0), station(-895.0, -785.0, 150.0, 38.0), station(-890.0, -725.0, 150.0, 7.0),
+        station(-905.0, -680.0, 128.0, 5.0), station(-880.0, -620.0, 88.0, 6.0), station(-925.0, -560.0, 60.0, 7.0),
+        station(-905.0, -500.0, 42.0, 8.0), station(-950.0, -450.0, 34.0, 14.0), station(-1000.0, -410.0, 34.0, 48.0),
+        station(-1080.0, -440.0, 34.0, 12.0), station(-1140.0, -410.0, 29.0, 8.0), station(-1190.0, -470.0, 26.0, 12.0),
+        station(-1230.0, -520.0, 26.0, 34.0),
+    ] },
+    Waterway { kind: LiquidKind::Slime, valley_yards: 90.0, stations: &[
+        station(920.0, -660.0, 14.0, 30.0), station(980.0, -620.0, 14.0, 12.0), station(1040.0, -640.0, 14.0, 44.0),
+        station(1070.0, -560.0, 14.0, 10.0), station(1030.0, -510.0, 14.0, 22.0),
+    ] },
+];
+
+/// Each mine opens southwards from the hole nearest this point.
+pub const MINES: &[Vec2] = &[vec2(237.0, 1137.0), vec2(-695.0, 790.0), vec2(604.0, 170.0)];
+
+/// The places that each road must pass. It finds its own way between them.
+#[rustfmt::skip]
+pub const ROADS: &[&[Vec2]] = &[
+    &[vec2(240.0, 1250.0), vec2(270.0, 1215.0), vec2(280.0, 1180.0), vec2(237.0, 1165.0)],
+    &[vec2(280.0, 1180.0), vec2(320.0, 1165.0), vec2(400.0, 1195.0), vec2(395.0, 1110.0), vec2(440.0, 1010.0),
+        vec2(570.0, 800.0), vec2(600.0, 520.0), vec2(604.0, 200.0)],
+    &[vec2(600.0, 520.0), vec2(980.0, 450.0), vec2(1000.0, -100.0), vec2(880.0, -540.0), vec2(820.0, -1000.0)],
+    &[vec2(600.0, 520.0), vec2(200.0, 560.0), vec2(-330.0, 680.0), vec2(-695.0, 820.0)],
+    &[vec2(-330.0, 680.0), vec2(-820.0, 200.0), vec2(-800.0, -380.0), vec2(-400.0, -650.0), vec2(-150.0, -1200.0)],
+];
+
+pub const ISLAND_NAME: &str = "Hornhaven";
+pub const SEA_NAME: &str = "The Glass Sea";
+
+/// Each piece of land takes the name nearest to it.
+pub const PLACES: &[(&str, Vec2)] = &[
+    ("Landfall Bay", vec2(320.0, 1260.0)),
+    ("The Horn", vec2(150.0, 980.0)),
+    ("Gull Cliffs", vec2(-200.0, 1250.0)),
+    ("Stillmere", vec2(440.0, 740.0)),
+    ("Meltwater Vale", vec2(300.0, 330.0)),
+    ("The Spires", SPIRES.centre),
+    ("Bitter Fen", FEN.centre),
+    ("The White Crown", vec2(0.0, -200.0)),
+    ("Northwatch", vec2(150.0, -1100.0)),
+    ("Cinder Fields", LAVA_FIELD.centre),
+    ("Rustwall Canyon", MESAS.centre),
+];

@@ -1,0 +1,132 @@
+//! How each ground texture is painted. One image covers one cell, a little over four yards.
+
+use std::{f32::consts::TAU, ops::Range};
+
+use glam::{Vec3, Vec4};
+
+use super::{
+    canvas::{Canvas, Dabs, paint},
+    material::Material,
+    noise::{ramp, tiling},
+};
+use crate::wow::blp::Image;
+
+pub fn draw(material: Material) -> Image {
+    let canvas = |size, colour, gloss| Canvas::new(size, material as u64, paint(colour, gloss));
+    match material {
+        Material::Grass => turf(canvas(512, 0x3F6A2A, 0.0), [0x47762C, 0x558532, 0x669338, 0x7CA344]),
+        Material::Meadow => turf(canvas(256, 0x66822F, 0.0), [0x6C8A32, 0x7F983A, 0x93A544, 0xA9B155]).dab(pebbles(
+            70,
+            1.0..1.8,
+            &matt([0xE9E3B8, 0xE6C84E, 0xC9B6D8]),
+        )),
+        Material::ForestFloor => canvas(256, 0x3C4224, 0.0)
+            .mottle(paint(0x2F5526, 0.0), 8, 0.9)
+            .dab(leaves(1500, &matt([0x5B5229, 0x6E5A2B, 0x47562A, 0x3A5A28, 0x36602C])))
+            .dab(blades(1700, &matt([0x2F5A2A, 0x3E6C30, 0x4B7834])))
+            .dab(leaves(130, &matt([0x8A6C30, 0x7D5228]))),
+        Material::Sand => ripples(canvas(256, 0xD9C595, 0.06).mottle(paint(0xCDB683, 0.1), 9, 0.6), 0.035)
+            .dab(specks(5000, &[paint(0xEADBB2, 0.5), paint(0xBCA574, 0.0)]))
+            .dab(pebbles(24, 0.9..1.8, &[paint(0xEFE6CF, 0.5), paint(0xB5A284, 0.3)])),
+        Material::Mud => canvas(256, 0x4D4530, 0.15)
+            .mottle(paint(0x39382A, 0.7), 8, 0.9)
+            .fracture(11, 0.6)
+            .dab(blades(700, &matt([0x55602C, 0x666A32]))),
+        Material::Ash => canvas(256, 0x3D3838, 0.05)
+            .mottle(paint(0x4E4644, 0.0), 9, 0.8)
+            .fracture(9, 0.9)
+            .dab(pebbles(420, 1.0..4.0, &[paint(0x2C292C, 0.6), paint(0x554D4B, 0.1), paint(0x4B3630, 0.1)])),
+        Material::Dust => canvas(256, 0xC39660, 0.0)
+            .mottle(paint(0xB2804F, 0.0), 9, 0.7)
+            .fracture(12, 0.4)
+            .dab(pebbles(170, 0.9..3.0, &matt([0xA8704A, 0xD3AE7E])))
+            .dab(blades(260, &matt([0xA79A54, 0x8F8C48]))),
+        Material::Gravel => canvas(256, 0x6E675A, 0.05).dab(pebbles(
+            3000,
+            1.6..6.0,
+            &[paint(0x958E80, 0.3), paint(0x827E78, 0.4), paint(0xA39A86, 0.2), paint(0x77705F, 0.2)],
+        )),
+        Material::Rock => stone(canvas(512, 0x9A9284, 0.22), [0xADA28D, 0x86847F, 0x85895F]),
+        Material::DarkRock => stone(canvas(256, 0x625F60, 0.26), [0x726A62, 0x53545B, 0x58604A]),
+        Material::RedRock => stone(canvas(256, 0xAE6A45, 0.14), [0xC28557, 0x96573E, 0xC79A6C]),
+        Material::Snow => ripples(canvas(256, 0xE9EEF5, 0.22).mottle(paint(0xD9E3F1, 0.15), 8, 0.7), 0.015)
+            .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
+        Material::Ice => canvas(256, 0xA9D0E6, 0.8)
+            .mottle(paint(0xCDE6F3, 0.6), 7, 0.8)
+            .fracture(7, 0.35)
+            .pave(10, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.6 * ramp(0.06, 0.0, slab.to_edge))),
+        Material::Road => canvas(512, 0xA08558, 0.0)
+            .mottle(paint(0x8B7049, 0.0), 9, 0.8)
+            .pave(13, cobble)
+            .dab(pebbles(260, 0.8..2.2, &matt([0xB9A682, 0x857155]))),
+        Material::Lava => canvas(256, 0x4A1E14, 0.0).mottle(paint(0x93280C, 0.0), 8, 0.8).pave(7, |slab, _, below| {
+            let glow = below.lerp(paint(0xE8500E, 0.0), ramp(0.42, 0.05, slab.to_edge));
+            glow.lerp(paint(0xFFC23A, 0.0), ramp(0.12, 0.0, slab.to_edge))
+        }),
+    }
+    .finish()
+}
+
+fn matt<const N: usize>(colours: [u32; N]) -> [Vec4; N] {
+    colours.map(|colour| paint(colour, 0.0))
+}
+
+/// Grass in coats, from the shaded roots to the lit tips.
+fn turf(canvas: Canvas, greens: [u32; 4]) -> Canvas {
+    let greens = matt(greens);
+    canvas
+        .dab(strokes(500, &greens[..3]))
+        .dab(blades(3600, &greens[..2]))
+        .dab(blades(2600, &greens[1..3]))
+        .dab(blades(900, &greens[2..]))
+}
+
+fn stone(canvas: Canvas, [warm, cool, lichen]: [u32; 3]) -> Canvas {
+    canvas
+        .dab(strokes(900, &[paint(warm, 0.3), paint(cool, 0.2)]))
+        .fracture(6, 0.85)
+        .fracture(15, 0.5)
+        .dab(specks(1500, &matt([lichen, cool])))
+        .dab(specks(700, &[paint(warm, 1.0)]))
+}
+
+/// Wind-blown ridges.
+fn ripples(canvas: Canvas, depth: f32) -> Canvas {
+    canvas.wash(|seed, uv, below| {
+        let phase = 5.0 * uv.x + 12.0 * uv.y + 0.9 * tiling(seed, uv, 5, 2);
+        below * Vec3::splat(1.0 + depth * (TAU * phase).sin()).extend(1.0)
+    })
+}
+
+/// Worn stones, some sunk out of sight in the dirt.
+fn cobble(mut slab: super::noise::Slab, _: glam::Vec2, dirt: Vec4) -> Vec4 {
+    let showing = ramp(0.15, 0.6, slab.random.f32());
+    let stone = paint(0xC2B08C, 0.2).lerp(paint(0xA39884, 0.3), slab.random.f32());
+    let lit = stone * Vec3::splat(1.0 + 0.2 * slab.from_centre.y).extend(1.0);
+    let joint = dirt * (1.0 - 0.2 * showing * ramp(0.0, 0.12, slab.to_edge));
+    joint.lerp(lit, showing * ramp(0.12, 0.22, slab.to_edge))
+}
+
+fn marks(count: usize, reach: Range<f32>, [roundness, relief, opacity]: [f32; 3], paints: &[Vec4]) -> Dabs<'_> {
+    Dabs { count, reach, roundness, relief, opacity, paints }
+}
+
+fn strokes(count: usize, paints: &[Vec4]) -> Dabs<'_> {
+    marks(count, 6.0..15.0, [0.45, 0.0, 0.4], paints)
+}
+
+fn blades(count: usize, paints: &[Vec4]) -> Dabs<'_> {
+    marks(count, 4.0..8.0, [0.16, 0.25, 0.9], paints)
+}
+
+fn leaves(count: usize, paints: &[Vec4]) -> Dabs<'_> {
+    marks(count, 2.8..5.5, [0.5, 0.6, 1.0], paints)
+}
+
+fn specks(count: usize, paints: &[Vec4]) -> Dabs<'_> {
+    marks(count, 0.8..1.6, [0.9, 0.0, 0.7], paints)
+}
+
+fn pebbles(count: usize, reach: Range<f32>, paints: &[Vec4]) -> Dabs<'_> {
+    marks(count, reach, [0.75, 1.0, 1.0], paints)
+}
