@@ -8,8 +8,9 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
+use realmview_formats::kinds;
 
 use crate::roots::Roots;
 
@@ -64,6 +65,8 @@ fn run(command: Command) -> Result<()> {
             serve::run(Roots::new(&base)?, port)
         }
         Command::Index { dir, out } => {
+            let is_game_file = out.file_name().and_then(|name| kinds::access(&name.to_string_lossy())).is_some();
+            ensure!(!is_game_file, "{} is the name of a game file; name the index realmview.json", out.display());
             let listing = Roots::new(&[dir])?.scan();
             listing.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
             fs::write(&out, listing.index()?).with_context(|| format!("cannot write {}", out.display()))?;

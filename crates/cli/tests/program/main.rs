@@ -1,0 +1,8 @@
+//! The real `realmview` program, run as a user runs it.
+
+#![cfg(test)]
+
+mod index;
+mod privacy;
+mod serve;
+mod support;

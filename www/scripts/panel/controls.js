@@ -1,0 +1,126 @@
+// A control for each setting, made from what the viewer says of it.
+
+import { byId, element } from '../dom.js';
+import { messageOf, showNotice } from '../messages.js';
+import { defaults, flatten, nest } from '../settings.js';
+import { watch } from './watch.js';
+
+/** @import { Value } from '../settings.js' */
+/** @import { Control, Viewer } from '../types.js' */
+/** @typedef {{row: HTMLElement, show: (value: Value) => void}} Widget */
+
+/** @param {Viewer} viewer */
+export function showControls(viewer) {
+  /** @type {Map<string, Widget>} */
+  let widgets = new Map();
+  let described = '';
+
+  /** @param {[string, Value][]} entries */
+  const set = (entries) => {
+    try {
+      viewer.set(nest(entries));
+    } catch (error) {
+      showNotice(messageOf(error));
+    }
+    update();
+  };
+
+  /** @param {Control[]} controls */
+  const build = (controls) => {
+    widgets = new Map(
+      controls.map((control) => [control.name, widgetFor(control, (value) => set([[control.name, value]]))]),
+    );
+    const groups = [...new Set(controls.map(({ group }) => group))].map((title, place) => {
+      const rows = controls.filter(({ group }) => group === title).flatMap(({ name }) => widgets.get(name)?.row ?? []);
+      return element(
+        'details',
+        { open: place === 0 },
+        element('summary', {}, title),
+        element('div', { className: 'rows' }, ...rows),
+      );
+    });
+    groups[0]?.append(
+      element(
+        'button',
+        { type: 'button', className: 'quiet', onclick: () => set(defaults(viewer)) },
+        'Reset all settings',
+      ),
+    );
+    byId('controls').replaceChildren(...groups);
+  };
+
+  const update = () => {
+    const controls = viewer.map() ? viewer.controls() : [];
+    const description = JSON.stringify(controls);
+    if (description !== described) build(controls);
+    described = description;
+    if (controls.length === 0) return;
+    for (const [name, value] of flatten(viewer.settings())) widgets.get(name)?.show(value);
+  };
+  watch(viewer, ['map', 'settings'], update);
+}
+
+/**
+ * @param {Control} control
+ * @param {(value: Value) => void} set
+ * @returns {Widget}
+ */
+function widgetFor(control, set) {
+  const { name, label } = control;
+  const id = `setting-${name}`;
+  /** @param {HTMLElement[]} parts */
+  const row = (...parts) =>
+    element('div', { className: `row ${control.type}` }, element('label', { htmlFor: id }, label), ...parts);
+
+  switch (control.type) {
+    case 'toggle': {
+      const box = element('input', { id, name, type: 'checkbox', onchange: () => set(box.checked) });
+      return { row: row(box), show: (value) => Object.assign(box, { checked: value === true }) };
+    }
+    case 'choice': {
+      const options = control.options.map((option) => element('option', {}, option));
+      const select = element('select', { id, name, onchange: () => set(select.value) }, ...options);
+      return { row: row(select), show: (value) => Object.assign(select, { value }) };
+    }
+    case 'number': {
+      const field = element('input', {
+        id,
+        name,
+        type: 'number',
+        step: 'any',
+        placeholder: control.nullable ? 'auto' : '',
+      });
+      field.onchange = () => set(field.value === '' ? null : field.valueAsNumber);
+      return { row: row(field), show: (value) => Object.assign(field, { value: value ?? '' }) };
+    }
+    case 'range': {
+      const [min, max, step] = [control.min, control.max, control.step].map((number) => String(tidy(number)));
+      const slider = element('input', {
+        id,
+        name,
+        type: 'range',
+        min,
+        max,
+        step,
+        oninput: () => set(slider.valueAsNumber),
+      });
+      const reading = element('span', { className: 'reading' });
+      const auto = element('button', { type: 'button', className: 'quiet', ariaLabel: `Auto: ${label}` }, 'auto');
+      auto.hidden = !control.nullable;
+      auto.onclick = () => set(auto.ariaPressed === 'true' ? slider.valueAsNumber : null);
+      /** @param {Value} value */
+      const show = (value) => {
+        auto.ariaPressed = String(value === null);
+        reading.textContent = typeof value === 'number' ? String(tidy(value)) : '';
+        if (typeof value === 'number') slider.valueAsNumber = value;
+      };
+      return { row: row(reading, auto, slider), show };
+    }
+  }
+}
+
+/**
+ * Drops the stray digits of a single-precision number.
+ * @param {number} number
+ */
+const tidy = (number) => Number(number.toPrecision(6));

@@ -1,0 +1,53 @@
+// The viewer takes settings as nested objects; controls and links name them with dots, as in `layers.fog`.
+
+/** @import { Settings, Viewer } from './types.js' */
+/** @typedef {boolean | number | string | null} Value */
+/** @typedef {[name: string, value: Value]} Entry */
+
+/**
+ * Later entries win.
+ * @param {Entry[]} entries
+ * @returns {Settings}
+ */
+export function nest(entries) {
+  // With no prototype, a name from a link such as `__proto__` is a name like any other.
+  const settings = Object.create(null);
+  for (const [name, value] of entries) {
+    const [, group, member] = /^(.*?)\.(.*)$/.exec(name) ?? [];
+    if (!group) {
+      settings[name] = value;
+    } else {
+      settings[group] = Object.assign(Object.create(null), settings[group], { [member]: value });
+    }
+  }
+  return settings;
+}
+
+/**
+ * @param {Settings} settings
+ * @returns {Map<string, Value>}
+ */
+export function flatten(settings) {
+  const entries = Object.entries(settings).flatMap(([name, value]) =>
+    value && typeof value === 'object'
+      ? Object.entries(value).map(([member, inner]) => [`${name}.${member}`, inner])
+      : [[name, value ?? null]],
+  );
+  return new Map(/** @type {Entry[]} */ (entries));
+}
+
+/**
+ * @param {Viewer} viewer
+ * @returns {Entry[]}
+ */
+export const defaults = (viewer) => viewer.controls().map((control) => [control.name, control.default ?? null]);
+
+/**
+ * The settings that are not at their defaults.
+ * @param {Viewer} viewer
+ * @returns {Entry[]}
+ */
+export function changed(viewer) {
+  const usual = new Map(defaults(viewer));
+  return [...flatten(viewer.settings())].filter(([name, value]) => value !== usual.get(name));
+}
