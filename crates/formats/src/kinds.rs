@@ -23,6 +23,8 @@ pub fn access(file: &str) -> Option<Access> {
         (stem, "map") if matches!(path::stem_and_extension(stem).1, "js" | "mjs" | "cjs" | "css" | "ts") => None,
         (_, "map" | "lib" | "wil" | "wix" | "wzl" | "wzx" | "wtl" | "miz" | "mix") => Some(Access::Served),
         ("mapinfo" | "mongen" | "merchant", "txt") => Some(Access::Served),
+        // What `loadmapinfo` and `loadgen` lines include.
+        (_, "txt") if matches!(path::split(path::split(&file).0).1, "mapinfo" | "mongen") => Some(Access::Served),
         (_, "pak" | "mirdb") => Some(Access::NamedOnly),
         _ => None,
     }

@@ -1,0 +1,48 @@
+//! The Mir parsers, against real files, files built here byte by byte, and damaged copies of those.
+
+#![allow(clippy::unwrap_used, reason = "helpers of tests")]
+
+mod damage;
+mod drawing;
+mod libraries;
+mod maps;
+mod samples;
+mod server;
+
+use realmview_formats::Result;
+use realmview_formats::mir::{Cells, Container, FileStart, Image, Library, MapHeader};
+
+fn start(file: &[u8]) -> FileStart<'_> {
+    FileStart { bytes: &file[..file.len().min(FileStart::BYTES as usize)], size: file.len() as u64 }
+}
+
+fn whole_map(file: &[u8]) -> Result<(MapHeader, Cells)> {
+    let header = MapHeader::parse(&file[..file.len().min(MapHeader::BYTES as usize)], file.len() as u64)?;
+    Ok((header, header.cells_in_file(header.bounds(), file)?))
+}
+
+#[derive(Debug, Clone)]
+struct LibraryFiles {
+    container: Container,
+    images: Vec<u8>,
+    index: Option<Vec<u8>>,
+}
+
+impl LibraryFiles {
+    fn table(&self) -> &[u8] {
+        self.index.as_ref().unwrap_or(&self.images)
+    }
+
+    fn header(&self) -> Result<Library> {
+        Library::parse(self.container, start(&self.images), start(self.table()))
+    }
+
+    fn image(&self, slot: u32) -> Result<Option<Image>> {
+        let library = self.header()?;
+        let range = library.table_range(slot..slot + 1);
+        match library.spans(&self.table()[range.start as usize..range.end as usize]).first() {
+            Some(span) if span.length > 0 => library.image(self.images.get(span.at as usize..).unwrap_or_default()),
+            _ => Ok(None),
+        }
+    }
+}
