@@ -29,3 +29,17 @@ pub fn world_from_grid([east, south]: [f64; 2]) -> [f64; 2] {
 pub(super) fn tile_of_index(index: usize) -> [u8; 2] {
     [(index % MAP_TILES) as u8, (index / MAP_TILES) as u8]
 }
+
+/// The square at `t` in a grid of `squares` a side, and `t` within that square.
+pub(super) fn locate(t: [f32; 2], squares: usize) -> ([usize; 2], [f32; 2]) {
+    let scaled = t.map(|t| t.clamp(0.0, 1.0) * squares as f32);
+    let square = scaled.map(|at| (at as usize).min(squares - 1));
+    (square, [scaled[0] - square[0] as f32, scaled[1] - square[1] as f32])
+}
+
+/// The outer samples lie on the borders.
+pub(super) fn bilinear<T: Copy + Into<f32>>(samples: &[T], side: usize, t: [f32; 2]) -> f32 {
+    let ([x, y], [u, v]) = locate(t, side - 1);
+    let along_row = |y: usize| samples[y * side + x].into() * (1.0 - u) + samples[y * side + x + 1].into() * u;
+    along_row(y) * (1.0 - v) + along_row(y + 1) * v
+}

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::{I16, U32};
 
-use super::grid::{MAP_TILES, TILE_CHUNKS, tile_of_index};
+use super::grid::{MAP_TILES, TILE_CHUNKS, bilinear, tile_of_index};
 use super::sections::{HEADER_BYTES, Sections, after_tag};
 use crate::{Error, Result, read};
 
@@ -33,6 +33,11 @@ impl Wdl {
 }
 
 impl WdlTile {
+    /// `t` is `[east, south]`, from 0 to 1 across the tile.
+    pub fn height_at(&self, t: [f32; 2]) -> f32 {
+        bilinear(&self.corners, TILE_CORNERS, t)
+    }
+
     fn parse(file: &[u8], tile: [u8; 2], at: u64) -> Result<Self> {
         let corners = read::records::<I16>(file, "MARE", at + HEADER_BYTES, (TILE_CORNERS * TILE_CORNERS) as u64)?;
         if after_tag(file, "MARE", at).is_none() {

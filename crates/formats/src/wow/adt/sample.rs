@@ -2,7 +2,7 @@
 
 use super::alpha::PLANE_BYTES;
 use super::{Chunk, LIQUID_SIDE, MAX_LAYERS, Tile};
-use crate::wow::grid::{BLEND_TEXELS, CHUNK_CELLS, TILE_CHUNKS};
+use crate::wow::grid::{BLEND_TEXELS, CHUNK_CELLS, TILE_CHUNKS, bilinear, locate};
 
 /// Each layer's share of the colour, from the alphas of layers 1 to 3, all from 0 to 1.
 pub fn layer_weights([a1, a2, a3]: [f32; MAX_LAYERS - 1], big_alpha: bool) -> [f32; MAX_LAYERS] {
@@ -61,21 +61,7 @@ impl Chunk {
     }
 }
 
-/// The square at `t` in a grid of `squares` a side, and `t` within that square.
-fn locate(t: [f32; 2], squares: usize) -> ([usize; 2], [f32; 2]) {
-    let scaled = t.map(|t| t.clamp(0.0, 1.0) * squares as f32);
-    let square = scaled.map(|at| (at as usize).min(squares - 1));
-    (square, [scaled[0] - square[0] as f32, scaled[1] - square[1] as f32])
-}
-
 fn has_cell(cells: u64, t: [f32; 2]) -> bool {
     let ([column, row], _) = locate(t, CHUNK_CELLS);
     cells >> (row * CHUNK_CELLS + column) & 1 != 0
-}
-
-/// The outer samples lie on the borders.
-fn bilinear<T: Copy + Into<f32>>(samples: &[T], side: usize, t: [f32; 2]) -> f32 {
-    let ([x, y], [u, v]) = locate(t, side - 1);
-    let along_row = |y: usize| samples[y * side + x].into() * (1.0 - u) + samples[y * side + x + 1].into() * u;
-    along_row(y) * (1.0 - v) + along_row(y + 1) * v
 }
