@@ -21,13 +21,18 @@ pub struct Grain(Vec<f32>);
 impl Grain {
     pub fn new() -> Self {
         let uv = |index| Vec2::new((index % GRAIN_TEXELS) as f32, (index / GRAIN_TEXELS) as f32) / GRAIN_TEXELS as f32;
-        Self((0..GRAIN_TEXELS * GRAIN_TEXELS).map(|index| (0.8 * tiling(40, uv(index), 44, 3)).exp()).collect())
+        Self(
+            (0..GRAIN_TEXELS * GRAIN_TEXELS)
+                .map(|index| (0.8 * tiling(40, uv(index), 40, 2) + 1.0 * tiling(41, uv(index), 128, 2)).exp())
+                .collect(),
+        )
     }
 
     fn at(&self, material: Material, (x, y): Node, height: f32) -> f32 {
         let (x, y) = match material {
             // Read by height, the grain lies in beds across a cliff instead of running down it.
-            Material::DarkRock => ((x + y) / 12, ((height + 100.0) * 2.2) as usize),
+            Material::DarkRock => ((x + y) / 6, ((height + 100.0) * 1.7) as usize + x / 5),
+            Material::Rock | Material::RedRock => ((x + 2 * y) / 3, ((height + 100.0) * 0.9) as usize + y / 4),
             _ => (x + 97 * material as usize, y + 173 * material as usize),
         };
         self.0[y % GRAIN_TEXELS * GRAIN_TEXELS + x % GRAIN_TEXELS]
@@ -50,7 +55,7 @@ pub fn layers(chunk: Node, cover: &Grid<Cover>, heights: &Grid<f32>, grain: &Gra
             for (index, texel) in texels.iter_mut().enumerate() {
                 let on_map = |chunk: usize, texel: usize| chunk * (BLEND_TEXELS - 1) + texel;
                 let at = (on_map(chunk.0, index % BLEND_TEXELS), on_map(chunk.1, index / BLEND_TEXELS));
-                *texel = (*texel * grain.at(*material, at, heights[index])).powi(2);
+                *texel = (*texel * grain.at(*material, at, heights[index])).powi(3);
             }
             texels
         };

@@ -6,7 +6,7 @@ use super::{
     grid::{FINE, Grid, Node},
     land::Land,
     material::{MATERIALS, Material},
-    noise::{Noise, ramp},
+    noise::{Noise, ramp, tiling},
     plan, roads,
 };
 use crate::wow::LiquidKind;
@@ -88,7 +88,7 @@ impl Site {
             point,
             height,
             gradient,
-            slope: gradient.length(),
+            slope: gradient.length().max(0.7 * land.heights.steepest(node)),
             near_prominence: land.near_prominence[node],
             far_prominence: land.far_prominence[node],
             road_distance: land.road_distances[node],
@@ -116,15 +116,18 @@ impl Site {
     fn materials(&self) -> Mix {
         let &Self { height, slope, patch, fleck, near_prominence, far_prominence, .. } = self;
         let (volcanic, arid, fen) = (self.within(plan::LAVA_FIELD), self.within(plan::MESAS), self.within(plan::FEN));
-        let snow_line = 185.0.lerp(122.0, plan::BAY.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
+        let snow_line = 160.0.lerp(100.0, plan::BAY.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
         let snow_line = snow_line - 14.0 * self.gradient.y.clamp(-1.0, 1.0) + 300.0 * volcanic;
-        let alpine = ramp(-55.0, -10.0, height - snow_line);
+        let alpine = ramp(-38.0, -5.0, height - snow_line);
 
         let mut mix = Mix::of(Material::Grass);
-        mix.paint(Material::Meadow, ramp(0.0, 0.6, patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods));
-        let wooded =
-            self.woods + 0.2 * fleck + 0.2 * patch - 0.04 * far_prominence + 0.25 * plan::SPIRES.weight(self.point);
-        mix.paint(Material::ForestFloor, ramp(0.14, 0.4, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
+        mix.paint(
+            Material::Meadow,
+            0.75 * ramp(-0.3, 0.8, patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods),
+        );
+        let wooded = 0.8 * self.woods + 0.3 * fleck + 0.3 * patch - 0.04 * far_prominence
+            + 0.25 * plan::SPIRES.weight(self.point);
+        mix.paint(Material::ForestFloor, 0.68 * ramp(-0.25, 0.6, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
         mix.paint(
             Material::Mud,
             (fen * ramp(0.1, -0.3, patch + 0.4 * fleck)).max(self.beside(LiquidKind::Slime, 12.0)),
@@ -132,17 +135,17 @@ impl Site {
         mix.paint(Material::Dust, arid * (1.0 - self.beside(LiquidKind::Water, 15.0)));
         mix.paint(Material::Gravel, ramp(0.45, 0.95, alpine + 0.25 * fleck));
         mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0));
-        mix.paint(Material::Sand, ramp(3.6, 2.2, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
+        mix.paint(Material::Sand, ramp(4.2, 1.6, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
         mix.paint(Material::Ash, volcanic * ramp(-6.0, 0.0, height));
 
-        let exposure = slope + 0.14 * fleck + 0.1 * near_prominence + 0.3 * alpine;
-        let bare = ramp(0.72, 0.98, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
+        let exposure = slope + 0.14 * fleck + 0.36 * near_prominence.clamp(-0.8, 2.2) + 0.55 * alpine + 0.2 * arid;
+        let bare = ramp(0.85, 1.55, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
         mix.paint(Material::Rock, bare * (1.0 - volcanic.max(arid)));
-        mix.paint(Material::RedRock, bare * arid);
-        let dark = ramp(-0.5, 0.9, 0.5 * patch - 0.5 * near_prominence) * 0.8 * (1.0 - 0.5 * arid);
+        mix.paint(Material::RedRock, bare * arid * 0.85);
+        let dark = (0.47 + 0.08 * patch - 0.03 * near_prominence).clamp(0.3, 0.6) * (1.0 - arid);
         mix.paint(Material::DarkRock, bare * dark.lerp(1.0, volcanic));
 
-        let holds_snow = ramp(1.55, 1.05, slope + 0.3 * near_prominence + 0.2 * fleck - 0.004 * (height - snow_line));
+        let holds_snow = ramp(2.2, 1.1, slope + 0.35 * near_prominence - 0.012 * (height - snow_line).min(55.0));
         let snow = ramp(-7.0, 7.0, height - snow_line + 7.0 * fleck) * holds_snow;
         mix.paint(Material::Snow, snow);
         mix.paint(
@@ -150,7 +153,7 @@ impl Site {
             snow * ramp(2.0, 6.0, 4.0 * patch - far_prominence) * ramp(5.0, 25.0, height - snow_line),
         );
 
-        let fissure = ramp(0.11, 0.02, (patch + 0.15 * fleck).abs()) * ramp(0.55, 0.3, slope) * ramp(4.0, 10.0, height);
+        let fissure = ramp(0.11, 0.0, (patch + 0.15 * fleck).abs()) * ramp(0.8, 0.45, slope) * ramp(4.0, 10.0, height);
         let hot = ramp(0.85, 1.0, plan::LAVA_FIELD.weight(self.point));
         mix.paint(Material::Lava, (fissure * hot).max(self.beside(LiquidKind::Magma, 4.5)));
         let dry = ramp(-0.4, 0.4, self.above_liquid);
@@ -170,16 +173,20 @@ impl Site {
 
         let dryness = (self.climate + 0.06 * self.far_prominence + 0.25 * self.fleck).clamp(-1.0, 1.0);
         let foliage = Vec3::ONE + dryness * vec3(0.2, 0.08, -0.06);
-        let minerals = Vec3::ONE + (self.climate + 0.6 * self.patch) * vec3(0.11, 0.04, -0.05);
+        let beds = tiling(24, Vec2::new(self.height + 6.0 * self.patch, 0.37) / 400.0, 30, 2);
+        let banding = beds * 0.08.lerp(0.3, mix.share(&[Material::RedRock]));
+        let minerals =
+            Vec3::ONE + (self.climate + 0.6 * self.patch) * vec3(0.09, 0.04, -0.03) + banding * vec3(0.8, 1.2, 1.4);
         let mut tint = Vec3::ONE.lerp(foliage, plants) * Vec3::ONE.lerp(minerals, stone);
         tint *= 1.0 + 0.05 * self.fleck * (1.0 - frozen);
 
         // Hollows see less of the sky, and what light they get is blue.
         let openness =
-            (0.13 * self.near_prominence).clamp(-0.3, 0.16) + (0.022 * self.far_prominence).clamp(-0.24, 0.08);
+            (0.09 * self.near_prominence).clamp(-0.2, 0.1) + (0.022 * self.far_prominence).clamp(-0.18, 0.07);
         tint *= Vec3::ONE + openness * vec3(1.1, 1.0, 0.78).lerp(vec3(0.55, 0.42, 0.2), frozen);
 
         let wet = ramp(0.9, 0.1, self.above_liquid) * ramp(-5.0, -0.5, self.above_liquid);
+        tint *= 1.0 - 0.35 * stone * self.within(plan::LAVA_FIELD);
         let heat = self.beside(LiquidKind::Magma, 13.0);
         tint *= Vec3::ONE.lerp(vec3(0.8, 0.8, 0.78), wet).lerp(vec3(1.9, 1.0, 0.6), heat);
         roads::mine_mouths().fold(tint, |tint, mouth| tint * 0.2.lerp(1.0, ramp(4.0, 13.0, self.point.distance(mouth))))

@@ -12,11 +12,11 @@ use super::{
 
 /// Each size follows the slopes that the larger ones left, which is what makes them branch.
 pub fn cut_gullies(mut heights: Grid<f32>) -> Grid<f32> {
-    for (seed, spacing_yards, depth_yards) in [(1, 150.0, 17.0), (2, 72.0, 9.0), (3, 34.0, 3.6)] {
+    for (seed, spacing_yards, depth_yards) in [(1, 150.0, 14.0), (2, 70.0, 6.0), (3, 32.0, 2.2)] {
         let broad = heights.blurred(spacing_yards / 9.0);
         heights = Grid::from_fn(heights.side(), |node, point| {
             let gradient = broad.gradient(node);
-            let strength = ramp(0.12, 0.75, gradient.length()) * ramp(0.0, 5.0 * depth_yards, heights[node]);
+            let strength = ramp(0.08, 0.8, gradient.length()) * ramp(0.0, 5.0 * depth_yards, heights[node]);
             if strength == 0.0 {
                 return heights[node];
             }

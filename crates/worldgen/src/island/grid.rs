@@ -109,6 +109,18 @@ impl Grid<f32> {
             / (8.0 * self.step())
     }
 
+    /// The greatest rise or fall per yard to a neighbour. Unlike the gradient, it is not small on a knife edge.
+    pub fn steepest(&self, (column, row): Node) -> f32 {
+        let last = self.side - 1;
+        let beside = [
+            (column.max(1) - 1, row),
+            (last.min(column + 1), row),
+            (column, row.max(1) - 1),
+            (column, last.min(row + 1)),
+        ];
+        beside.iter().fold(0.0, |most: f32, node| most.max((self[*node] - self[(column, row)]).abs())) / self.step()
+    }
+
     /// Smooths away what is smaller than about `yards`, at a cost that does not depend on it.
     pub fn blurred(&self, yards: f32) -> Self {
         let keep = (-self.step() / yards).exp();

@@ -1,10 +1,12 @@
 //! The island's finished shape, and the order of the steps that make it.
 
 use anyhow::Result;
+use glam::FloatExt;
 
 use super::{
     erosion,
-    grid::{FINE, Grid},
+    grid::{COARSE, FINE, Grid},
+    noise::ramp,
     relief, roads,
     waters::{self, Surface},
 };
@@ -23,9 +25,10 @@ pub struct Land {
 
 impl Land {
     pub fn shape() -> Result<Self> {
-        let mut coarse = relief::uplift();
+        let uplift = relief::uplift();
+        let gullied = erosion::cut_gullies(Grid::from_fn(COARSE, |node, _| uplift[node].slopes));
+        let mut coarse = Grid::from_fn(COARSE, |node, _| gullied[node] + uplift[node].tableland);
         waters::open_valleys(&mut coarse);
-        let mut coarse = erosion::cut_gullies(coarse);
         erosion::rain(&mut coarse);
 
         let mut heights = relief::refine(&coarse);
@@ -34,8 +37,8 @@ impl Land {
         let rough = relief::roughen(&heights);
         let mut heights = Grid::from_fn(FINE, |node, _| {
             // Banks must stay as cut, or they would leak.
-            let bank = super::noise::ramp(14.0, waters::BANK_YARDS, surfaces[node].shore_distance.abs());
-            rough[node] + bank * (heights[node] - rough[node])
+            let bank = ramp(14.0, waters::BANK_YARDS, surfaces[node].shore_distance.abs());
+            rough[node].lerp(heights[node], bank)
         });
         let mut road_distances = roads::lay(&mut heights, &surfaces)?;
         roads::dig_mines(&mut heights, &mut road_distances);

@@ -65,7 +65,8 @@ impl Material {
             Self::Road => 60.0,
             Self::Lava | Self::Rock | Self::RedRock => 8.0,
             Self::Sand | Self::Snow | Self::Grass => 4.0,
-            Self::Meadow | Self::DarkRock => 0.4,
+            Self::DarkRock => 2.0,
+            Self::Meadow => 0.5,
             _ => 1.0,
         }
     }

@@ -11,8 +11,8 @@ use crate::wow::LiquidKind;
 pub const TOWARDS_SUN: Vec3 = vec3(-0.55, 0.33, 0.77);
 
 /// The opening view, from the bay up the river valley: east, south and height.
-pub const START_EYE: Vec3 = vec3(335.0, 1400.0, 52.0);
-pub const START_TARGET: Vec3 = vec3(270.0, 1100.0, 52.0);
+pub const START_EYE: Vec3 = vec3(345.0, 1400.0, 62.0);
+pub const START_TARGET: Vec3 = vec3(280.0, 1100.0, 42.0);
 
 pub fn world_from_map(point: Vec2, height: f32) -> Vec3 {
     vec3(-point.y, -point.x, height)
@@ -56,10 +56,14 @@ pub const COAST: &[Vec2] = &[
 
 /// Where tableland is certain (positive) or ruled out (negative).
 pub const TABLELAND_BIAS: &[(Region, f32)] = &[
-    (region(50.0, 1270.0, 170.0), 0.62),
-    (region(560.0, 1190.0, 170.0), 0.62),
+    (region(80.0, 1290.0, 190.0), 0.36),
+    (region(560.0, 1170.0, 170.0), 0.5),
+    (region(400.0, 990.0, 170.0), 0.3),
     (region(310.0, 1230.0, 170.0), -0.6),
     (FEN, -0.8),
+    (LAVA_FIELD, -0.7),
+    (SPIRES, -0.25),
+    (region(-900.0, 650.0, 420.0), 0.3),
 ];
 
 /// A point on a mountain's crest.
@@ -78,29 +82,34 @@ const fn summit(east: f32, south: f32, height: f32, radius: f32) -> Summit {
 pub const RIDGES: &[&[Summit]] = &[
     // The horn above the bay, and the range that joins it to the middle of the island.
     &[
-        summit(90.0, 1170.0, 50.0, 120.0), summit(185.0, 1030.0, 185.0, 220.0), summit(90.0, 920.0, 125.0, 220.0),
+        summit(110.0, 1110.0, 55.0, 130.0), summit(190.0, 1005.0, 172.0, 250.0), summit(125.0, 985.0, 128.0, 200.0),
+        summit(60.0, 990.0, 146.0, 200.0), summit(60.0, 880.0, 115.0, 220.0),
         summit(20.0, 760.0, 200.0, 290.0), summit(-140.0, 520.0, 120.0, 280.0), summit(-160.0, 220.0, 250.0, 400.0),
         summit(-60.0, 0.0, 200.0, 400.0), summit(20.0, -220.0, 330.0, 520.0), summit(160.0, -520.0, 180.0, 380.0),
         summit(100.0, -820.0, 240.0, 380.0), summit(160.0, -1250.0, 90.0, 240.0),
     ],
+    &[summit(190.0, 1005.0, 150.0, 170.0), summit(240.0, 1000.0, 108.0, 140.0), summit(275.0, 985.0, 118.0, 130.0)],
     &[summit(20.0, -220.0, 300.0, 420.0), summit(330.0, -130.0, 170.0, 320.0), summit(560.0, -60.0, 215.0, 330.0),
         summit(800.0, -130.0, 70.0, 220.0)],
     &[summit(-160.0, 220.0, 220.0, 340.0), summit(-420.0, 60.0, 120.0, 260.0), summit(-640.0, 20.0, 140.0, 240.0)],
     &[summit(640.0, 1060.0, 110.0, 180.0), summit(720.0, 900.0, 160.0, 220.0), summit(860.0, 980.0, 80.0, 170.0)],
     &[summit(100.0, -820.0, 200.0, 320.0), summit(420.0, -800.0, 110.0, 260.0), summit(640.0, -920.0, 130.0, 230.0)],
     // The volcano. Its lava lake takes the top off.
-    &[summit(-900.0, -800.0, 250.0, 440.0), summit(-890.0, -790.0, 250.0, 440.0)],
+    &[summit(-900.0, -800.0, 215.0, 440.0), summit(-895.0, -795.0, 215.0, 440.0)],
 ];
 
 /// Rock towers besides those scattered over [`SPIRES`]: sea stacks, lake islands and the gate of the valley.
 pub const TOWERS: &[Summit] = &[
-    summit(178.0, 1325.0, 34.0, 17.0),
-    summit(205.0, 1312.0, 17.0, 11.0),
-    summit(452.0, 1262.0, 52.0, 25.0),
-    summit(430.0, 1305.0, 20.0, 12.0),
-    summit(440.0, 1130.0, 78.0, 34.0),
+    summit(215.0, 1298.0, 28.0, 12.0),
+    summit(240.0, 1296.0, 13.0, 7.0),
+    summit(455.0, 1235.0, 40.0, 20.0),
+    summit(388.0, 1282.0, 15.0, 8.0),
+    summit(452.0, 1110.0, 62.0, 30.0),
     summit(400.0, 770.0, 52.0, 27.0),
     summit(490.0, 700.0, 34.0, 20.0),
+    summit(-1060.0, 520.0, 62.0, 30.0),
+    summit(-960.0, 400.0, 80.0, 36.0),
+    summit(-1180.0, 590.0, 48.0, 20.0),
     summit(-90.0, 1460.0, 48.0, 24.0),
     summit(-30.0, 1450.0, 28.0, 15.0),
 ];
@@ -127,24 +136,27 @@ pub struct Waterway {
 
 #[rustfmt::skip]
 pub const WATERWAYS: &[Waterway] = &[
-    Waterway { kind: LiquidKind::Water, valley_yards: 95.0, stations: &[
+    Waterway { kind: LiquidKind::Water, valley_yards: 60.0, stations: &[
         station(250.0, 130.0, 84.0, 2.0), station(310.0, 230.0, 70.0, 4.0), station(270.0, 330.0, 60.0, 5.0),
         station(360.0, 420.0, 50.0, 6.0), station(340.0, 520.0, 41.0, 7.0), station(410.0, 600.0, 38.0, 16.0),
-        station(460.0, 710.0, 38.0, 100.0), station(410.0, 810.0, 38.0, 90.0), station(410.0, 930.0, 38.0, 16.0),
-        station(385.0, 990.0, 38.0, 8.0), station(375.0, 1040.0, 35.0, 7.0), station(355.0, 1075.0, 19.0, 8.0),
-        station(335.0, 1110.0, 13.0, 10.0), station(362.0, 1155.0, 8.0, 8.0), station(345.0, 1195.0, 4.0, 9.0),
-        station(308.0, 1222.0, 1.2, 10.0), station(312.0, 1255.0, 0.0, 12.0), station(325.0, 1285.0, 0.0, 16.0),
+        station(420.0, 650.0, 38.0, 30.0), station(570.0, 660.0, 38.0, 55.0), station(470.0, 720.0, 38.0, 60.0),
+        station(270.0, 730.0, 38.0, 50.0), station(380.0, 790.0, 38.0, 70.0), station(490.0, 830.0, 38.0, 50.0), station(410.0, 930.0, 38.0, 16.0),
+        station(430.0, 975.0, 38.0, 8.0), station(385.0, 1015.0, 38.0, 26.0), station(372.0, 1052.0, 38.0, 8.0),
+        station(368.0, 1064.0, 37.0, 6.0), station(362.0, 1082.0, 14.0, 7.0), station(355.0, 1094.0, 12.0, 14.0),
+        station(335.0, 1112.0, 12.0, 19.0), station(345.0, 1140.0, 11.0, 5.0), station(378.0, 1160.0, 7.5, 7.0),
+        station(368.0, 1195.0, 4.5, 8.0), station(325.0, 1196.0, 2.6, 6.0), station(298.0, 1222.0, 1.0, 9.0),
+        station(312.0, 1255.0, 0.0, 11.0), station(325.0, 1285.0, 0.0, 16.0),
     ] },
-    Waterway { kind: LiquidKind::Water, valley_yards: 70.0, stations: &[
+    Waterway { kind: LiquidKind::Water, valley_yards: 75.0, stations: &[
         station(-480.0, 380.0, 52.0, 3.0), station(-620.0, 470.0, 36.0, 6.0), station(-740.0, 430.0, 27.0, 7.0),
         station(-850.0, 560.0, 19.0, 9.0), station(-800.0, 700.0, 14.0, 9.0), station(-960.0, 760.0, 9.0, 11.0),
         station(-1080.0, 700.0, 6.0, 11.0), station(-1170.0, 850.0, 2.0, 12.0), station(-1180.0, 980.0, 0.0, 14.0),
         station(-1330.0, 1180.0, 0.0, 24.0),
     ] },
     Waterway { kind: LiquidKind::Magma, valley_yards: 34.0, stations: &[
-        station(-900.0, -805.0, 150.0, 38.0), station(-895.0, -785.0, 150.0, 38.0), station(-890.0, -725.0, 150.0, 7.0),
-        station(-905.0, -680.0, 128.0, 5.0), station(-880.0, -620.0, 88.0, 6.0), station(-925.0, -560.0, 60.0, 7.0),
-        station(-905.0, -500.0, 42.0, 8.0), station(-950.0, -450.0, 34.0, 14.0), station(-1000.0, -410.0, 34.0, 48.0),
+        station(-900.0, -805.0, 160.0, 36.0), station(-895.0, -785.0, 160.0, 36.0), station(-890.0, -725.0, 160.0, 7.0),
+        station(-915.0, -680.0, 132.0, 5.0), station(-875.0, -620.0, 92.0, 6.0), station(-930.0, -560.0, 62.0, 7.0),
+        station(-895.0, -500.0, 42.0, 8.0), station(-950.0, -450.0, 34.0, 14.0), station(-1000.0, -410.0, 34.0, 48.0),
         station(-1080.0, -440.0, 34.0, 12.0), station(-1140.0, -410.0, 29.0, 8.0), station(-1190.0, -470.0, 26.0, 12.0),
         station(-1230.0, -520.0, 26.0, 34.0),
     ] },
@@ -155,14 +167,15 @@ pub const WATERWAYS: &[Waterway] = &[
 ];
 
 /// Each mine opens southwards from the hole nearest this point.
-pub const MINES: &[Vec2] = &[vec2(237.0, 1137.0), vec2(-695.0, 790.0), vec2(604.0, 170.0)];
+pub const MINES: &[Vec2] = &[vec2(212.0, 1178.0), vec2(-695.0, 790.0), vec2(604.0, 170.0)];
 
 /// The places that each road must pass. It finds its own way between them.
 #[rustfmt::skip]
 pub const ROADS: &[&[Vec2]] = &[
-    &[vec2(240.0, 1250.0), vec2(270.0, 1215.0), vec2(280.0, 1180.0), vec2(237.0, 1165.0)],
-    &[vec2(280.0, 1180.0), vec2(320.0, 1165.0), vec2(400.0, 1195.0), vec2(395.0, 1110.0), vec2(440.0, 1010.0),
-        vec2(570.0, 800.0), vec2(600.0, 520.0), vec2(604.0, 200.0)],
+    &[vec2(250.0, 1250.0), vec2(240.0, 1220.0), vec2(210.0, 1210.0)],
+    &[vec2(210.0, 1210.0), vec2(270.0, 1190.0), vec2(300.0, 1160.0), vec2(330.0, 1170.0),
+        vec2(400.0, 1190.0), vec2(410.0, 1130.0), vec2(450.0, 1020.0),
+        vec2(570.0, 800.0), vec2(630.0, 650.0), vec2(600.0, 520.0), vec2(604.0, 200.0)],
     &[vec2(600.0, 520.0), vec2(980.0, 450.0), vec2(1000.0, -100.0), vec2(880.0, -540.0), vec2(820.0, -1000.0)],
     &[vec2(600.0, 520.0), vec2(200.0, 560.0), vec2(-330.0, 680.0), vec2(-695.0, 820.0)],
     &[vec2(-330.0, 680.0), vec2(-820.0, 200.0), vec2(-800.0, -380.0), vec2(-400.0, -650.0), vec2(-150.0, -1200.0)],

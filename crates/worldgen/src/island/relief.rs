@@ -14,17 +14,26 @@ use super::{
 pub const SEA_FLOOR: f32 = -30.0;
 const SHELF_YARDS: f32 = 330.0;
 
-/// Heights on the coarse grid.
-pub fn uplift() -> Grid<f32> {
+/// The two parts of the land's height.
+#[derive(Clone, Copy)]
+pub struct Uplift {
+    /// Sea floor, hills and mountains.
+    pub slopes: f32,
+    /// Beds of hard rock, which keep their flat tops and sheer edges.
+    pub tableland: f32,
+}
+
+/// On the coarse grid.
+pub fn uplift() -> Grid<Uplift> {
     let (bays, coves) = (Noise::new(1, 800.0, 2), Noise::new(2, 170.0, 3));
-    let (hills, tables) = (Noise::new(3, 420.0, 4), Noise::new(4, 520.0, 4));
+    let (hills, tables) = (Noise::new(3, 420.0, 4), Noise::new(4, 560.0, 3));
     let (steepness, bends) = (Noise::new(5, 300.0, 1), Noise::new(6, 330.0, 2));
     let (crests, jags) = (Noise::new(7, 330.0, 2), Noise::new(8, 55.0, 2));
     Grid::from_fn(COARSE, |_, point| {
         let wild = 1.0 - plan::BAY.weight(point);
         let unbent = distance_inland(point);
         if unbent < -SHELF_YARDS - 180.0 {
-            return SEA_FLOOR;
+            return Uplift { slopes: SEA_FLOOR, tableland: 0.0 };
         }
         let inland = unbent + 130.0 * wild * bays.at(point) + 8.0.lerp(48.0, wild) * coves.at(point);
         let shore = if inland < 0.0 {
@@ -33,7 +42,7 @@ pub fn uplift() -> Grid<f32> {
             3.0 * (inland / 42.0).min(1.0)
         };
         if inland < -60.0 {
-            return shore;
+            return Uplift { slopes: shore, tableland: 0.0 };
         }
 
         let rolling = (22.0 + 20.0 * hills.at(point) + 0.022 * inland) * ramp(10.0, 230.0, inland);
@@ -42,16 +51,19 @@ pub fn uplift() -> Grid<f32> {
         let jag = jags.at(point);
         let bias: f32 = plan::TABLELAND_BIAS.iter().map(|(region, bias)| region.weight(point) * bias).sum();
         let mesas = plan::MESAS.weight(point);
-        let table = tables.at(point) * 0.35.lerp(1.0, wild) + bias + 0.12 * mesas + 0.025 * jag;
+        let table = tables.at(point) * 0.35.lerp(1.0, wild) + bias + 0.2 * mesas + 0.025 * jag;
         // Where the edge is wide, a cliff gives way to a slope that a road can climb.
-        let edge = 0.045.lerp(0.3, ramp(0.05, 0.6, steepness.at(point)) * wild);
+        let edge = 0.04.lerp(0.3, ramp(0.05, 0.6, steepness.at(point)) * wild);
         let steps = 26.0 * ramp(0.12 - edge, 0.12 + edge, table) + 22.0 * ramp(0.42 - edge, 0.42 + edge, table);
-        let tableland = steps * (1.0 + 0.7 * mesas) * ramp(-8.0, 14.0, inland + 7.0 * jag);
+        let tableland = steps * (1.0 + 0.35 * mesas) * ramp(-8.0, 14.0, inland + 7.0 * jag);
 
         let bent = point + bends.offset(point) * 8.0.lerp(50.0, wild);
         let tame = (1.0 - wild).max(plan::LAVA_FIELD.weight(point));
         let mountain = mountain_height(bent.lerp(point, tame)) * (1.08 - 0.5.lerp(0.12, tame) * crests.at(point).abs());
-        shore + lowland + tableland * ramp(150.0, 20.0, mountain) + mountain * ramp(-40.0, 90.0, inland)
+        Uplift {
+            slopes: shore + lowland + mountain * ramp(-40.0, 90.0, inland),
+            tableland: tableland * ramp(90.0, 10.0, mountain),
+        }
     })
 }
 
@@ -74,7 +86,7 @@ pub fn along_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
 fn mountain_height(point: Vec2) -> f32 {
     let flank = |from: &Summit, to: &Summit, along: f32| {
         let rise = (1.0 - point.distance(from.at.lerp(to.at, along)) / from.radius.lerp(to.radius, along)).max(0.0);
-        from.height.lerp(to.height, along) * rise * (0.4 + 0.6 * rise)
+        from.height.lerp(to.height, along) * rise * (0.3 + 0.7 * rise)
     };
     let crests = plan::RIDGES.iter().flat_map(|ridge| ridge.windows(2));
     crests.fold(0.0, |highest: f32, ends| {
@@ -85,13 +97,13 @@ fn mountain_height(point: Vec2) -> f32 {
 
 /// Raises the planned towers, and a forest of them over the spires.
 pub fn raise_towers(heights: &mut Grid<f32>) {
-    const SPACING_YARDS: f32 = 105.0;
+    const SPACING_YARDS: f32 = 115.0;
     let scattered = (0..144).filter_map(|index| {
         let cell = IVec2::new(index % 12, index / 12) - 6;
         let mut random = cell_random(9, cell);
         let at = plan::SPIRES.centre + (cell.as_vec2() + 0.7 * random_point(&mut random)) * SPACING_YARDS;
         let size = random.f32();
-        let tower = Summit { at, height: 35.0.lerp(115.0, size), radius: 20.0.lerp(42.0, size) };
+        let tower = Summit { at, height: 35.0.lerp(105.0, size), radius: 20.0.lerp(42.0, size) };
         (random.f32() < 0.7 * plan::SPIRES.weight(at)).then_some(tower)
     });
     let outline = Noise::new(10, 46.0, 2);
@@ -99,9 +111,9 @@ pub fn raise_towers(heights: &mut Grid<f32>) {
         for (node, point) in heights.around(tower.at, 2.4 * tower.radius) {
             let reach = point.distance(tower.at) / tower.radius;
             let (lower, upper) = (reach * (1.0 + 0.25 * outline.at(point)), reach * (1.0 + 0.35 * outline.at(-point)));
-            let talus = ramp(2.2, 0.0, reach).powi(2);
-            heights[node] +=
-                tower.height * (0.24 * talus + 0.42 * ramp(1.15, 0.7, lower) + 0.34 * ramp(0.85, 0.42, upper));
+            let talus = ramp(2.4, 0.0, reach).powf(1.5);
+            let shaft = 0.44 * ramp(1.4, 0.9, lower) + 0.34 * ramp(0.92, 0.42, upper);
+            heights[node] += tower.height * (0.22 * talus + shaft);
         }
     }
 }
@@ -111,26 +123,48 @@ pub fn refine(coarse: &Grid<f32>) -> Grid<f32> {
     Grid::from_fn(FINE, |_, point| coarse.at(point))
 }
 
-/// Breaks steep ground into ledges and blocks, and gives gentle ground some unevenness.
+/// Breaks steep ground into ledges and facets, and gives gentle ground hummocks and boulders.
 pub fn roughen(heights: &Grid<f32>) -> Grid<f32> {
-    const LEDGE_YARDS: f32 = 19.0;
-    const BLOCK_YARDS: f32 = 17.0;
-    let (dip, bumps) = (Noise::new(11, 150.0, 2), Noise::new(12, 34.0, 2));
+    const LEDGE_YARDS: f32 = 21.0;
+    let (dip, bumps) = (Noise::new(11, 170.0, 2), Noise::new(12, 48.0, 3));
     let broad = heights.blurred(3.0);
     Grid::from_fn(FINE, |node, point| {
         let height = heights[node];
         if height < -14.0 {
             return height;
         }
-        let bump = bumps.at(point);
-        let uneven = height + bump * (0.2 * ramp(-14.0, -8.0, height) + 0.55 * ramp(2.0, 8.0, height));
-        let rocky = ramp(0.55, 1.1, broad.gradient(node).length());
+        let (bump, dip) = (bumps.at(point), dip.at(point));
+        let gradient = broad.gradient(node);
+        let rocky = ramp(0.6, 1.15, gradient.length());
+        let hummock = bump * (0.4 * ramp(-14.0, -8.0, height) + 1.2 * ramp(2.0, 9.0, height));
+        let stony = ramp(0.3, 0.9, dip + 0.5 * gradient.length()) * ramp(-9.0, -4.0, height);
+        let uneven = height + hummock + boulder(point, stony) * (1.0 - rocky);
         if rocky == 0.0 {
             return uneven;
         }
-        let ledge = (TAU * (height + 14.0 * dip.at(point)) / LEDGE_YARDS).sin() * LEDGE_YARDS / TAU;
-        let mut block = slab(13, point / BLOCK_YARDS + 0.2 * bump, i32::MAX);
-        let jut = (0.3 + block.random.f32()) * ramp(0.0, 0.55, block.to_edge) - 0.4;
-        uneven + rocky * (0.6 * ledge + 3.6 * jut)
+        let bedding = ramp(0.0, 0.6, -dip).lerp(1.6, plan::MESAS.weight(point)) * ramp(150.0, 90.0, height);
+        let ledge = (TAU * (height + 9.0 * dip) / LEDGE_YARDS).sin() * LEDGE_YARDS / TAU;
+        // Blocks shift sideways, not up, so that a cliff gains buttresses and its rim gains no spikes.
+        let crooked = point + 3.0 * bump;
+        let shifted = point + block_shift(crooked, 25.0) + block_shift(crooked, 10.0);
+        uneven + rocky * (0.55 * bedding * ledge + heights.at(shifted) - height)
     })
+}
+
+/// How far the block of rock at a point has moved.
+fn block_shift(point: Vec2, block_yards: f32) -> Vec2 {
+    let mut block = slab(block_yards as u64, point / block_yards, i32::MAX);
+    let shift = 0.3 * (random_point(&mut block.random) - 0.5) - 0.35 * block.random.f32() * block.from_centre;
+    shift * block_yards * ramp(-0.1, 4.0 / block_yards, block.to_edge)
+}
+
+fn boulder(point: Vec2, stoniness: f32) -> f32 {
+    const SPACING_YARDS: f32 = 17.0;
+    if stoniness == 0.0 {
+        return 0.0;
+    }
+    let mut plot = slab(13, point / SPACING_YARDS, i32::MAX);
+    let size = (0.55 * stoniness - plot.random.f32()).max(0.0) / 0.55;
+    let dome = ramp(0.24 + 0.18 * size, 0.08, plot.from_centre.length()) * ramp(0.0, 0.2, plot.to_edge);
+    dome * (2.4 * ramp(0.0, 0.08, size) + 3.2 * size)
 }

@@ -7,14 +7,14 @@ use glam::{Vec3, Vec4};
 use super::{
     canvas::{Canvas, Dabs, paint},
     material::Material,
-    noise::{ramp, tiling},
+    noise::{Slab, ramp, tiling},
 };
 use crate::wow::blp::Image;
 
 pub fn draw(material: Material) -> Image {
     let canvas = |size, colour, gloss| Canvas::new(size, material as u64, paint(colour, gloss));
     match material {
-        Material::Grass => turf(canvas(512, 0x3F6A2A, 0.0), [0x47762C, 0x558532, 0x669338, 0x7CA344]),
+        Material::Grass => turf(canvas(512, 0x42652C, 0.0), [0x4C7230, 0x5A8036, 0x6B8E3D, 0x819E4A]),
         Material::Meadow => turf(canvas(256, 0x66822F, 0.0), [0x6C8A32, 0x7F983A, 0x93A544, 0xA9B155]).dab(pebbles(
             70,
             1.0..1.8,
@@ -48,7 +48,7 @@ pub fn draw(material: Material) -> Image {
         )),
         Material::Rock => stone(canvas(512, 0x9A9284, 0.22), [0xADA28D, 0x86847F, 0x85895F]),
         Material::DarkRock => stone(canvas(256, 0x625F60, 0.26), [0x726A62, 0x53545B, 0x58604A]),
-        Material::RedRock => stone(canvas(256, 0xAE6A45, 0.14), [0xC28557, 0x96573E, 0xC79A6C]),
+        Material::RedRock => stone(canvas(256, 0xA66E50, 0.14), [0xB8835E, 0x925E48, 0xBC9670]),
         Material::Snow => ripples(canvas(256, 0xE9EEF5, 0.22).mottle(paint(0xD9E3F1, 0.15), 8, 0.7), 0.015)
             .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
         Material::Ice => canvas(256, 0xA9D0E6, 0.8)
@@ -57,7 +57,7 @@ pub fn draw(material: Material) -> Image {
             .pave(10, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.6 * ramp(0.06, 0.0, slab.to_edge))),
         Material::Road => canvas(512, 0xA08558, 0.0)
             .mottle(paint(0x8B7049, 0.0), 9, 0.8)
-            .pave(13, cobble)
+            .pave(13, |slab, _, dirt| cobble(slab, dirt))
             .dab(pebbles(260, 0.8..2.2, &matt([0xB9A682, 0x857155]))),
         Material::Lava => canvas(256, 0x4A1E14, 0.0).mottle(paint(0x93280C, 0.0), 8, 0.8).pave(7, |slab, _, below| {
             let glow = below.lerp(paint(0xE8500E, 0.0), ramp(0.42, 0.05, slab.to_edge));
@@ -99,7 +99,7 @@ fn ripples(canvas: Canvas, depth: f32) -> Canvas {
 }
 
 /// Worn stones, some sunk out of sight in the dirt.
-fn cobble(mut slab: super::noise::Slab, _: glam::Vec2, dirt: Vec4) -> Vec4 {
+fn cobble(mut slab: Slab, dirt: Vec4) -> Vec4 {
     let showing = ramp(0.15, 0.6, slab.random.f32());
     let stone = paint(0xC2B08C, 0.2).lerp(paint(0xA39884, 0.3), slab.random.f32());
     let lit = stone * Vec3::splat(1.0 + 0.2 * slab.from_centre.y).extend(1.0);

@@ -57,7 +57,7 @@ pub fn cut_beds(heights: &mut Grid<f32>) -> Grid<Surface> {
             let deepest = 0.7.lerp(16.0, ramp(0.0, 2.5, level));
             let bed =
                 if distance < 0.0 { -deepest * (1.0 - (0.36 * distance / deepest).exp()) } else { 0.24 * distance };
-            let shaped = (level + bed).lerp(heights[node], ramp(BANK_YARDS - 2.0, SHORE_REACH_YARDS - 6.0, distance));
+            let shaped = (level + bed).lerp(heights[node], ramp(BANK_YARDS - 3.0, 16.0, distance));
             heights[node] = never_dam_the_sea(heights[node], shaped, level);
             surfaces[node] = Surface { kind: waterway.kind, level: super::land::snap(level), shore_distance: distance };
         }
