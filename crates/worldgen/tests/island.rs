@@ -12,7 +12,7 @@ use realmview_formats::wow::{
     adt::{AdtFiles, Chunk, Tile},
     blp::Blp,
     dbc,
-    grid::{CELL_YARDS, grid_from_world},
+    grid::{CELL_YARDS, TILE_YARDS, grid_from_world},
     minimap,
     wdl::Wdl,
     wdt::Wdt,
@@ -65,7 +65,7 @@ fn chunks() -> impl Iterator<Item = &'static Chunk> {
 }
 
 fn chunk_under(x: f32, y: f32) -> (&'static Chunk, [f32; 2]) {
-    let grid = grid_from_world(x.into(), y.into());
+    let grid = grid_from_world(x.into(), y.into()).map(|yards| yards / TILE_YARDS);
     TILES[&grid.map(|tiles| tiles as u8)].chunk_at(grid.map(|tiles| tiles.fract() as f32))
 }
 
@@ -226,8 +226,8 @@ fn rock_and_ice_have_specular_masks() {
 fn every_tile_has_a_minimap() {
     let listed = minimap::tile_files(&FILES["textures/minimap/md5translate.trs"], "island").unwrap();
     assert!(listed.keys().eq(TILES.keys()));
-    for path in listed.values() {
-        assert_eq!(Blp::parse(&FILES[path]).unwrap().mip_size(0), [256, 256]);
+    for name in listed.values() {
+        assert_eq!(Blp::parse(&FILES[&format!("textures/minimap/{name}")]).unwrap().mip_size(0), [256, 256]);
     }
 }
 

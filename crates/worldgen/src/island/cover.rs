@@ -104,7 +104,8 @@ impl Site {
 
     /// 1 inside a region, with a ragged border.
     fn within(&self, region: plan::Region) -> f32 {
-        ramp(0.42, 0.58, region.weight(self.point) + 0.25 * self.patch + 0.08 * self.fleck)
+        let bent = self.point + 190.0 * Vec2::new(self.woods, 0.7 * self.climate);
+        ramp(0.3, 0.7, region.weight(bent) + 0.25 * self.patch + 0.04 * self.fleck)
     }
 
     /// 1 within about `yards` of the shore of `liquid`.
@@ -116,7 +117,8 @@ impl Site {
     fn materials(&self) -> Mix {
         let &Self { height, slope, patch, fleck, near_prominence, far_prominence, .. } = self;
         let (volcanic, arid, fen) = (self.within(plan::LAVA_FIELD), self.within(plan::MESAS), self.within(plan::FEN));
-        let snow_line = 160.0.lerp(100.0, plan::BAY.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
+        let volcanic = volcanic.max(self.beside(LiquidKind::Magma, 13.0));
+        let snow_line = 165.0.lerp(100.0, plan::HORN.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
         let snow_line = snow_line - 14.0 * self.gradient.y.clamp(-1.0, 1.0) + 300.0 * volcanic;
         let alpine = ramp(-38.0, -5.0, height - snow_line);
 
@@ -130,15 +132,19 @@ impl Site {
         mix.paint(Material::ForestFloor, 0.68 * ramp(-0.25, 0.6, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
         mix.paint(
             Material::Mud,
-            (fen * ramp(0.1, -0.3, patch + 0.4 * fleck)).max(self.beside(LiquidKind::Slime, 12.0)),
+            (0.7 * fen * ramp(0.4, -0.5, patch + 0.4 * fleck)).max(self.beside(LiquidKind::Slime, 12.0)),
         );
-        mix.paint(Material::Dust, arid * (1.0 - self.beside(LiquidKind::Water, 15.0)));
+        let scrub = 0.42 * ramp(-0.1, 0.6, patch + 0.5 * fleck - 0.15 * far_prominence);
+        mix.paint(Material::Meadow, arid);
+        mix.paint(Material::Dust, arid * (1.0 - scrub) * (1.0 - self.beside(LiquidKind::Water, 15.0)));
         mix.paint(Material::Gravel, ramp(0.45, 0.95, alpine + 0.25 * fleck));
-        mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0));
+        mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0) * ramp(4.0, 2.0, self.above_liquid));
         mix.paint(Material::Sand, ramp(4.2, 1.6, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
         mix.paint(Material::Ash, volcanic * ramp(-6.0, 0.0, height));
 
-        let exposure = slope + 0.14 * fleck + 0.36 * near_prominence.clamp(-0.8, 2.2) + 0.55 * alpine + 0.2 * arid;
+        let rapids = 0.9 * slope.min(0.8) * self.beside(LiquidKind::Water, 6.0);
+        let exposure =
+            slope + 0.14 * fleck + 0.36 * near_prominence.clamp(-0.8, 2.2) + 0.55 * alpine + 0.2 * arid + rapids;
         let bare = ramp(0.85, 1.55, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
         mix.paint(Material::Rock, bare * (1.0 - volcanic.max(arid)));
         mix.paint(Material::RedRock, bare * arid * 0.85);
@@ -168,7 +174,7 @@ impl Site {
 
     fn tint(&self, mix: &Mix) -> Vec3 {
         let plants = mix.share(&[Material::Grass, Material::Meadow, Material::ForestFloor]);
-        let stone = mix.share(&[Material::Rock, Material::DarkRock, Material::RedRock]);
+        let stone = mix.share(&[Material::Rock, Material::DarkRock, Material::RedRock, Material::Dust]);
         let frozen = mix.share(&[Material::Snow, Material::Ice]);
 
         let dryness = (self.climate + 0.06 * self.far_prominence + 0.25 * self.fleck).clamp(-1.0, 1.0);
@@ -187,6 +193,8 @@ impl Site {
 
         let wet = ramp(0.9, 0.1, self.above_liquid) * ramp(-5.0, -0.5, self.above_liquid);
         tint *= 1.0 - 0.35 * stone * self.within(plan::LAVA_FIELD);
+        // A road would be lost on dust of its own colour.
+        tint *= Vec3::ONE.lerp(vec3(0.92, 0.76, 0.68), mix.share(&[Material::Road]) * self.within(plan::MESAS));
         let heat = self.beside(LiquidKind::Magma, 13.0);
         tint *= Vec3::ONE.lerp(vec3(0.8, 0.8, 0.78), wet).lerp(vec3(1.9, 1.0, 0.6), heat);
         roads::mine_mouths().fold(tint, |tint, mouth| tint * 0.2.lerp(1.0, ramp(4.0, 13.0, self.point.distance(mouth))))

@@ -65,6 +65,7 @@ impl Material {
             Self::Road => 60.0,
             Self::Lava | Self::Rock | Self::RedRock => 8.0,
             Self::Sand | Self::Snow | Self::Grass => 4.0,
+            Self::Gravel => 3.0,
             Self::DarkRock => 2.0,
             Self::Meadow => 0.5,
             _ => 1.0,

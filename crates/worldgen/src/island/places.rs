@@ -32,12 +32,12 @@ pub fn area_at(land: &Land, point: Vec2) -> u32 {
 
 /// Trees on the forest floor of the tile whose north-west corner is `corner`.
 pub fn trees(land: &Land, cover: &Grid<Cover>, corner: Vec2, tile_number: u32) -> Vec<Placement> {
-    const ATTEMPTS: u32 = 100;
+    const ATTEMPTS: u32 = 60;
     let mut random = fastrand::Rng::with_seed(tile_number.into());
     let plant = |attempt| {
         let point = corner + random_point(&mut random) * TILE_YARDS;
         let height = land.heights.at(point);
-        (cover[cover.nearest(point)].shares[Material::ForestFloor as usize] > 200).then(|| Placement {
+        (cover[cover.nearest(point)].shares[Material::ForestFloor as usize] > 140).then(|| Placement {
             model: format!("World/Island/{}.m2", if height > 60.0 { "Pine" } else { "Oak" }),
             id: (tile_number + 1) * ATTEMPTS + attempt,
             position: world_from_map(point, height),

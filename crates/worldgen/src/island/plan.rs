@@ -38,6 +38,8 @@ const fn region(east: f32, south: f32, radius: f32) -> Region {
 
 /// What the opening view shows. Chance has less say here.
 pub const BAY: Region = region(300.0, 1220.0, 520.0);
+/// The peak in that view, where the snow comes lower than elsewhere.
+pub const HORN: Region = region(150.0, 1000.0, 340.0);
 pub const LAVA_FIELD: Region = region(-930.0, -660.0, 680.0);
 pub const FEN: Region = region(1000.0, -620.0, 420.0);
 pub const SPIRES: Region = region(980.0, 480.0, 560.0);
@@ -98,18 +100,23 @@ pub const RIDGES: &[&[Summit]] = &[
     &[summit(-900.0, -800.0, 215.0, 440.0), summit(-895.0, -795.0, 215.0, 440.0)],
 ];
 
-/// Rock towers besides those scattered over [`SPIRES`]: sea stacks, lake islands and the gate of the valley.
+/// Rock towers besides those scattered over [`SPIRES`]: sea stacks, islands and buttes.
 pub const TOWERS: &[Summit] = &[
     summit(215.0, 1298.0, 28.0, 12.0),
     summit(240.0, 1296.0, 13.0, 7.0),
     summit(455.0, 1235.0, 40.0, 20.0),
     summit(388.0, 1282.0, 15.0, 8.0),
     summit(452.0, 1110.0, 62.0, 30.0),
+    summit(349.0, 1070.0, 15.0, 8.0),
+    summit(381.0, 1076.0, 14.0, 8.0),
     summit(400.0, 770.0, 52.0, 27.0),
     summit(490.0, 700.0, 34.0, 20.0),
     summit(-1060.0, 520.0, 62.0, 30.0),
     summit(-960.0, 400.0, 80.0, 36.0),
     summit(-1180.0, 590.0, 48.0, 20.0),
+    summit(1045.0, -645.0, 30.0, 13.0),
+    summit(975.0, -715.0, 46.0, 21.0),
+    summit(1120.0, -690.0, 58.0, 26.0),
     summit(-90.0, 1460.0, 48.0, 24.0),
     summit(-30.0, 1450.0, 28.0, 15.0),
 ];
@@ -164,10 +171,13 @@ pub const WATERWAYS: &[Waterway] = &[
         station(920.0, -660.0, 14.0, 30.0), station(980.0, -620.0, 14.0, 12.0), station(1040.0, -640.0, 14.0, 44.0),
         station(1070.0, -560.0, 14.0, 10.0), station(1030.0, -510.0, 14.0, 22.0),
     ] },
+    Waterway { kind: LiquidKind::Slime, valley_yards: 50.0, stations: &[
+        station(900.0, -570.0, 14.0, 9.0), station(930.0, -540.0, 14.0, 20.0), station(915.0, -480.0, 14.0, 12.0),
+    ] },
 ];
 
 /// Each mine opens southwards from the hole nearest this point.
-pub const MINES: &[Vec2] = &[vec2(212.0, 1178.0), vec2(-695.0, 790.0), vec2(604.0, 170.0)];
+pub const MINES: &[Vec2] = &[vec2(212.0, 1178.0), vec2(-962.0, 446.0), vec2(646.0, 537.0)];
 
 /// The places that each road must pass. It finds its own way between them.
 #[rustfmt::skip]
@@ -175,10 +185,11 @@ pub const ROADS: &[&[Vec2]] = &[
     &[vec2(250.0, 1250.0), vec2(240.0, 1220.0), vec2(210.0, 1210.0)],
     &[vec2(210.0, 1210.0), vec2(270.0, 1190.0), vec2(300.0, 1160.0), vec2(330.0, 1170.0),
         vec2(400.0, 1190.0), vec2(410.0, 1130.0), vec2(450.0, 1020.0),
-        vec2(570.0, 800.0), vec2(630.0, 650.0), vec2(600.0, 520.0), vec2(604.0, 200.0)],
-    &[vec2(600.0, 520.0), vec2(980.0, 450.0), vec2(1000.0, -100.0), vec2(880.0, -540.0), vec2(820.0, -1000.0)],
-    &[vec2(600.0, 520.0), vec2(200.0, 560.0), vec2(-330.0, 680.0), vec2(-695.0, 820.0)],
-    &[vec2(-330.0, 680.0), vec2(-820.0, 200.0), vec2(-800.0, -380.0), vec2(-400.0, -650.0), vec2(-150.0, -1200.0)],
+        vec2(570.0, 800.0), vec2(630.0, 650.0), vec2(650.0, 570.0)],
+    &[vec2(650.0, 570.0), vec2(980.0, 450.0), vec2(1000.0, -100.0), vec2(860.0, -540.0), vec2(1150.0, -1050.0)],
+    &[vec2(650.0, 570.0), vec2(200.0, 560.0), vec2(-330.0, 600.0), vec2(-700.0, 230.0), vec2(-800.0, -380.0),
+        vec2(-400.0, -650.0), vec2(-150.0, -1200.0)],
+    &[vec2(-700.0, 230.0), vec2(-880.0, 440.0), vec2(-960.0, 480.0)],
 ];
 
 pub const ISLAND_NAME: &str = "Hornhaven";
@@ -187,7 +198,7 @@ pub const SEA_NAME: &str = "The Glass Sea";
 /// Each piece of land takes the name nearest to it.
 pub const PLACES: &[(&str, Vec2)] = &[
     ("Landfall Bay", vec2(320.0, 1260.0)),
-    ("The Horn", vec2(150.0, 980.0)),
+    ("The Horn", HORN.centre),
     ("Gull Cliffs", vec2(-200.0, 1250.0)),
     ("Stillmere", vec2(440.0, 740.0)),
     ("Meltwater Vale", vec2(300.0, 330.0)),

@@ -28,16 +28,16 @@ pub fn draw(material: Material) -> Image {
         Material::Sand => ripples(canvas(256, 0xD9C595, 0.06).mottle(paint(0xCDB683, 0.1), 9, 0.6), 0.035)
             .dab(specks(5000, &[paint(0xEADBB2, 0.5), paint(0xBCA574, 0.0)]))
             .dab(pebbles(24, 0.9..1.8, &[paint(0xEFE6CF, 0.5), paint(0xB5A284, 0.3)])),
-        Material::Mud => canvas(256, 0x4D4530, 0.15)
-            .mottle(paint(0x39382A, 0.7), 8, 0.9)
+        Material::Mud => canvas(256, 0x514F31, 0.15)
+            .mottle(paint(0x3E432B, 0.7), 8, 0.9)
             .fracture(11, 0.6)
             .dab(blades(700, &matt([0x55602C, 0x666A32]))),
         Material::Ash => canvas(256, 0x3D3838, 0.05)
             .mottle(paint(0x4E4644, 0.0), 9, 0.8)
             .fracture(9, 0.9)
             .dab(pebbles(420, 1.0..4.0, &[paint(0x2C292C, 0.6), paint(0x554D4B, 0.1), paint(0x4B3630, 0.1)])),
-        Material::Dust => canvas(256, 0xC39660, 0.0)
-            .mottle(paint(0xB2804F, 0.0), 9, 0.7)
+        Material::Dust => canvas(256, 0xBC966A, 0.0)
+            .mottle(paint(0xAD8359, 0.0), 9, 0.7)
             .fracture(12, 0.4)
             .dab(pebbles(170, 0.9..3.0, &matt([0xA8704A, 0xD3AE7E])))
             .dab(blades(260, &matt([0xA79A54, 0x8F8C48]))),
@@ -46,10 +46,10 @@ pub fn draw(material: Material) -> Image {
             1.6..6.0,
             &[paint(0x958E80, 0.3), paint(0x827E78, 0.4), paint(0xA39A86, 0.2), paint(0x77705F, 0.2)],
         )),
-        Material::Rock => stone(canvas(512, 0x9A9284, 0.22), [0xADA28D, 0x86847F, 0x85895F]),
+        Material::Rock => stone(canvas(512, 0x8E887D, 0.22), [0x9D9482, 0x7F7E7A, 0x7D805C]),
         Material::DarkRock => stone(canvas(256, 0x625F60, 0.26), [0x726A62, 0x53545B, 0x58604A]),
         Material::RedRock => stone(canvas(256, 0xA66E50, 0.14), [0xB8835E, 0x925E48, 0xBC9670]),
-        Material::Snow => ripples(canvas(256, 0xE9EEF5, 0.22).mottle(paint(0xD9E3F1, 0.15), 8, 0.7), 0.015)
+        Material::Snow => ripples(canvas(256, 0xDCE3EE, 0.22).mottle(paint(0xCDD8E9, 0.15), 8, 0.7), 0.015)
             .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
         Material::Ice => canvas(256, 0xA9D0E6, 0.8)
             .mottle(paint(0xCDE6F3, 0.6), 7, 0.8)
@@ -84,8 +84,8 @@ fn turf(canvas: Canvas, greens: [u32; 4]) -> Canvas {
 fn stone(canvas: Canvas, [warm, cool, lichen]: [u32; 3]) -> Canvas {
     canvas
         .dab(strokes(900, &[paint(warm, 0.3), paint(cool, 0.2)]))
-        .fracture(6, 0.85)
-        .fracture(15, 0.5)
+        .fracture(8, 0.62)
+        .fracture(17, 0.55)
         .dab(specks(1500, &matt([lichen, cool])))
         .dab(specks(700, &[paint(warm, 1.0)]))
 }
