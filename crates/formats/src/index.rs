@@ -45,11 +45,16 @@ pub struct Head {
 pub type Shard = BTreeMap<String, BTreeMap<String, u64>>;
 
 impl Head {
-    /// The bytes of the shard that lists `folder`, counted from the start of the first shard.
+    /// The bytes of each shard, counted from the start of the first.
+    pub fn shard_ranges(&self) -> impl Iterator<Item = Range<u64>> {
+        let ends = self.shard_ends.iter().map(|&end| u64::from(end));
+        let starts = std::iter::once(0).chain(ends.clone().map(|end| end + 1));
+        starts.zip(ends).map(|(start, end)| start..end)
+    }
+
+    /// The bytes of the shard that lists `folder`.
     pub fn shard_range(&self, folder: &str) -> Option<Range<u64>> {
-        let shard = shard_of(folder, self.shard_ends.len().max(1));
-        let start = shard.checked_sub(1).map_or(0, |before| u64::from(self.shard_ends[before]) + 1);
-        Some(start..u64::from(*self.shard_ends.get(shard)?))
+        self.shard_ranges().nth(shard_of(folder, self.shard_ends.len().max(1)))
     }
 }
 

@@ -1,1 +1,27 @@
-//! The worker.
+//! The work that the page hands to its workers: fetch a file, decode it, and shape it for the GPU.
+//!
+//! The page names a [`Job`] and reads its output, but never calls [`Job::run`], so it links no parser.
+
+mod files;
+pub mod index;
+mod job;
+pub mod terrain;
+
+pub use files::{Failure, FileRef, Files, LoadError};
+pub use job::{Job, Picture};
+
+/// Runs the job called `name` on its encoded request, and encodes the result. `None` if the request is not of this build.
+pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8>> {
+    macro_rules! jobs {
+        ($($job:ty,)*) => {
+            $(if name == <$job>::NAME {
+                return job::run_encoded::<$job>(request, files).await;
+            })*
+        };
+    }
+    jobs! {
+        index::HeadJob,
+        index::ShardJob,
+    }
+    None
+}

@@ -1,0 +1,70 @@
+use std::{fmt, ops::Range};
+
+use futures_util::future::LocalBoxFuture;
+use realmview_formats::Problem;
+use serde::{Deserialize, Serialize};
+
+/// A file of a data root, and where to get it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileRef {
+    /// From the root, as the user spelled it. Messages name the file by this.
+    pub path: String,
+    pub url: String,
+    /// As the index has it.
+    pub size: u64,
+}
+
+impl FileRef {
+    pub fn failed(&self, failure: Failure, cause: impl ToString) -> LoadError {
+        LoadError { file: self.path.clone(), failure, cause: cause.to_string() }
+    }
+
+    /// Adds this file's name to a parser's error.
+    pub fn unreadable(&self, cause: impl ToString) -> LoadError {
+        self.failed(Failure::Unreadable, cause)
+    }
+}
+
+/// What a job can ask of the place where it runs.
+pub trait Files {
+    /// The whole file, or a range of it. A range that runs past the end gives what there is.
+    fn read<'a>(
+        &'a self,
+        file: &'a FileRef,
+        range: Option<Range<u64>>,
+    ) -> LocalBoxFuture<'a, Result<Vec<u8>, LoadError>>;
+
+    /// Decodes by a WHATWG encoding label, with U+FFFD for bytes that do not fit. `None` for an unknown label.
+    fn decode_text(&self, bytes: &[u8], encoding: &str) -> Option<String>;
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Failure {
+    Missing,
+    Network,
+    Unreadable,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LoadError {
+    pub file: String,
+    pub failure: Failure,
+    pub cause: String,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}: {}", self.file, self.cause)
+    }
+}
+
+impl From<LoadError> for Problem {
+    fn from(error: LoadError) -> Self {
+        let (code, fix) = match error.failure {
+            Failure::Missing => ("missing-file", "Put the file back, or write the index again if it is gone for good."),
+            Failure::Network => ("fetch-failed", "Check the connection and the host, then reload."),
+            Failure::Unreadable => ("unreadable-file", "Save the file again from its editor, or restore a sound copy."),
+        };
+        Self::error(code, error.file, error.cause, fix)
+    }
+}

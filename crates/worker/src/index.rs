@@ -1,0 +1,84 @@
+//! Reads a data root's index in pieces.
+
+use std::ops::Range;
+
+use realmview_formats::index::{self, Head, Shard};
+use serde::{Deserialize, Serialize};
+
+use crate::{FileRef, Files, Job, LoadError};
+
+/// Enough for the whole index of a few maps, so that most roots take one request.
+const FIRST_READ_BYTES: u64 = 64 << 10;
+const MAX_HEAD_BYTES: u64 = 16 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct HeadJob(pub FileRef);
+
+#[derive(Serialize, Deserialize)]
+pub struct IndexStart {
+    pub head: Head,
+    pub first_shard_at: u64,
+    /// The shards that came along with the head, each with its start, counted from that of the first.
+    pub shards: Vec<(u64, Shard)>,
+}
+
+impl Job for HeadJob {
+    const NAME: &'static str = "index-head";
+    type Output = IndexStart;
+
+    fn file(&self) -> Option<&FileRef> {
+        Some(&self.0)
+    }
+
+    fn reads_ranges(&self) -> bool {
+        true
+    }
+
+    async fn run(self, files: &dyn Files) -> Result<IndexStart, LoadError> {
+        let file = &self.0;
+        let mut length = FIRST_READ_BYTES;
+        let (bytes, json, first_shard_at) = loop {
+            let bytes = files.read(file, Some(0..length)).await?;
+            if let Some((json, first_shard_at)) = index::split_head(&bytes) {
+                break (bytes, json, first_shard_at);
+            }
+            if (bytes.len() as u64) < length || length >= MAX_HEAD_BYTES {
+                return Err(file.unreadable("is not an index as `realmview index` writes it"));
+            }
+            length *= 4;
+        };
+        let head: Head = serde_json::from_slice(&json).map_err(|cause| file.unreadable(cause))?;
+        if head.version != index::VERSION {
+            let (found, known) = (head.version, index::VERSION);
+            return Err(file.unreadable(format!("has format version {found}, but this viewer reads version {known}")));
+        }
+        let body = &bytes[first_shard_at as usize..];
+        let shard = |range: Range<u64>| {
+            let json = body.get(range.start as usize..range.end as usize)?;
+            Some((range.start, serde_json::from_slice(json).ok()?))
+        };
+        let shards = head.shard_ranges().map_while(shard).collect();
+        Ok(IndexStart { head, first_shard_at, shards })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ShardJob(pub FileRef, pub Range<u64>);
+
+impl Job for ShardJob {
+    const NAME: &'static str = "index-shard";
+    type Output = Shard;
+
+    fn file(&self) -> Option<&FileRef> {
+        Some(&self.0)
+    }
+
+    fn reads_ranges(&self) -> bool {
+        true
+    }
+
+    async fn run(self, files: &dyn Files) -> Result<Shard, LoadError> {
+        let json = files.read(&self.0, Some(self.1)).await?;
+        serde_json::from_slice(&json).map_err(|cause| self.0.unreadable(cause))
+    }
+}

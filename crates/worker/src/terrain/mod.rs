@@ -1,0 +1,1 @@
+//! Jobs for World of Warcraft terrain.

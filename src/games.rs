@@ -1,0 +1,34 @@
+//! The one place that knows which games there are.
+
+use std::{cell::Cell, rc::Rc};
+
+use realmview_formats::index::{MapEntry, MapKind};
+use realmview_worker::{Failure, LoadError};
+
+use crate::scene::{Context, Scene};
+use crate::settings::Settings;
+use crate::terrain::TerrainSettings;
+
+/// Each kind of scene keeps its settings from map to map. A scene reads them on each tick.
+#[derive(Default)]
+pub struct Games {
+    terrain: Rc<Cell<TerrainSettings>>,
+}
+
+impl Games {
+    pub fn settings(&self, kind: MapKind) -> &dyn Settings {
+        match kind {
+            MapKind::Terrain => &*self.terrain,
+            MapKind::Mir => &*self.terrain,
+        }
+    }
+
+    pub async fn open(&self, _context: Context, map: &MapEntry) -> Result<Box<dyn Scene>, LoadError> {
+        let unsupported =
+            LoadError { file: map.path.clone(), failure: Failure::Unreadable, cause: "cannot be drawn".into() };
+        match map.kind {
+            MapKind::Terrain => Err(unsupported),
+            MapKind::Mir => Err(unsupported),
+        }
+    }
+}

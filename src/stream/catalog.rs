@@ -1,0 +1,107 @@
+//! Finds files in a stack of data roots, in any spelling. Later roots win.
+
+use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+
+use futures_util::FutureExt;
+use futures_util::future::{LocalBoxFuture, Shared};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use realmview_formats::index::{self, Head, MapEntry, Shard};
+use realmview_formats::path;
+use realmview_worker::index::{HeadJob, IndexStart, ShardJob};
+use realmview_worker::{Failure, FileRef, LoadError};
+
+use super::Loader;
+
+const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');
+
+type SharedShard = Shared<LocalBoxFuture<'static, Result<Rc<Shard>, LoadError>>>;
+
+#[derive(Clone)]
+pub struct Catalog {
+    loader: Loader,
+    roots: Rc<[Root]>,
+}
+
+struct Root {
+    url: String,
+    index: FileRef,
+    head: Head,
+    first_shard_at: u64,
+    /// By where they start.
+    shards: RefCell<BTreeMap<u64, SharedShard>>,
+}
+
+impl Catalog {
+    /// Reads the head of each root's index. Each URL is absolute and ends in a slash.
+    pub async fn open(loader: &Loader, root_urls: &[String]) -> Result<Self, LoadError> {
+        let start = |url: &String| {
+            let index_url = format!("{url}{}", index::FILE_NAME);
+            let index = FileRef { path: index_url.clone(), url: index_url, size: 0 };
+            (url.clone(), index.clone(), loader.run(HeadJob(index)))
+        };
+        let mut roots = Vec::new();
+        for (url, index, reply) in root_urls.iter().map(start).collect::<Vec<_>>() {
+            let IndexStart { head, first_shard_at, shards } = reply.await.map_err(|mut error| {
+                if error.failure == Failure::Missing {
+                    error.cause += "; a data root needs this index, which `realmview index` writes";
+                }
+                error
+            })?;
+            let ready = |(start, shard)| (start, std::future::ready(Ok(Rc::new(shard))).boxed_local().shared());
+            let shards = RefCell::new(shards.into_iter().map(ready).collect());
+            roots.push(Root { url, index, head, first_shard_at, shards });
+        }
+        Ok(Self { loader: loader.clone(), roots: roots.into() })
+    }
+
+    /// Terrain first, then by name.
+    pub fn maps(&self) -> Vec<MapEntry> {
+        let mut maps = BTreeMap::new();
+        for map in self.roots.iter().flat_map(|root| &root.head.maps) {
+            maps.insert((map.kind, path::normalize(&map.name)), map);
+        }
+        maps.into_values().cloned().collect()
+    }
+
+    pub async fn find(&self, file: &str) -> Result<Option<FileRef>, LoadError> {
+        let file = path::normalize(file);
+        let (folder, name) = path::split(&file);
+        Ok(self.files_in(folder, Some(name)).await?.into_values().next())
+    }
+
+    /// The files directly in `folder`, by their names in lower case.
+    pub async fn list(&self, folder: &str) -> Result<BTreeMap<String, FileRef>, LoadError> {
+        self.files_in(&path::normalize(folder), None).await
+    }
+
+    async fn files_in(&self, folder: &str, only: Option<&str>) -> Result<BTreeMap<String, FileRef>, LoadError> {
+        let mut found = BTreeMap::new();
+        for root in self.roots.iter() {
+            let Some(shard) = root.shard(&self.loader, folder) else { continue };
+            for (spelling, files) in shard.await?.iter().filter(|(spelling, _)| path::normalize(spelling) == folder) {
+                for (name, &size) in files {
+                    let key = name.to_lowercase();
+                    if only.is_none_or(|only| only == key) {
+                        let path = path::join(spelling, name);
+                        let url = format!("{}{}", root.url, utf8_percent_encode(&path, ESCAPED_IN_PATHS));
+                        found.insert(key, FileRef { path, url, size });
+                    }
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl Root {
+    fn shard(&self, loader: &Loader, folder: &str) -> Option<SharedShard> {
+        let range = self.head.shard_range(folder)?;
+        let mut shards = self.shards.borrow_mut();
+        // A failed read is tried again by the next to ask.
+        if shards.get(&range.start).is_none_or(|shard| shard.peek().is_some_and(Result::is_err)) {
+            let job = ShardJob(self.index.clone(), self.first_shard_at + range.start..self.first_shard_at + range.end);
+            shards.insert(range.start, loader.run(job).map(|shard| shard.map(Rc::new)).boxed_local().shared());
+        }
+        shards.get(&range.start).cloned()
+    }
+}

@@ -1,0 +1,221 @@
+//! Ticks only when woken, and draws only when the picture has changed.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use futures_channel::oneshot;
+use js_sys::Function;
+use serde::Serialize;
+use tsify::Tsify;
+use wasm_bindgen::prelude::*;
+
+use super::js::{self, to_js};
+use super::shell::Shell;
+use crate::gpu::{DrawCounts, Viewport};
+use crate::scene::{Status, Tick, View};
+
+/// More would only queue up stale pictures behind a slow GPU.
+const MAX_FRAMES_IN_FLIGHT: u32 = 2;
+const LONGEST_STEP_SECONDS: f64 = 0.25;
+const USUAL_STEP_SECONDS: f64 = 1.0 / 60.0;
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Tsify)]
+pub struct Progress {
+    pending: u32,
+    done: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct LastFrame {
+    pub counts: DrawCounts,
+    pub main_thread_ms: f64,
+    pub gpu_ms: f64,
+}
+
+pub struct FrameLoop {
+    on_frame: Closure<dyn Fn()>,
+    on_wake: Closure<dyn Fn()>,
+    frame_request: Cell<Option<i32>>,
+    timer: Cell<Option<i32>>,
+    started_ms: f64,
+    /// When the last tick was, if it asked for another.
+    running_since_ms: Cell<Option<f64>>,
+    /// The size at which the picture on the canvas is up to date.
+    drawn_at: Cell<Option<Viewport>>,
+    submitted: Cell<u32>,
+    finished: Cell<u32>,
+    /// Callers of `settled`, each with the frame that completed its picture, once there is one.
+    waiting: RefCell<Vec<(Option<u32>, oneshot::Sender<()>)>>,
+    pub last: Cell<LastFrame>,
+    announced: Cell<Announced>,
+}
+
+/// What listeners were last told.
+#[derive(Clone, Copy, Default)]
+struct Announced {
+    view: Option<View>,
+    problems: usize,
+    progress: Progress,
+    jobs_done_when_idle: u32,
+}
+
+impl FrameLoop {
+    pub fn new(shell: &Weak<Shell>) -> Self {
+        let callback = |call: fn(&Rc<Shell>)| {
+            let shell = shell.clone();
+            Closure::<dyn Fn()>::new(move || drop(shell.upgrade().inspect(call)))
+        };
+        Self {
+            on_frame: callback(|shell| {
+                shell.frames.frame_request.take();
+                shell.tick(false);
+            }),
+            on_wake: callback(|shell| shell.wake()),
+            frame_request: Cell::default(),
+            timer: Cell::default(),
+            started_ms: js::now_ms(),
+            running_since_ms: Cell::default(),
+            drawn_at: Cell::default(),
+            submitted: Cell::default(),
+            finished: Cell::default(),
+            waiting: RefCell::default(),
+            last: Cell::default(),
+            announced: Cell::default(),
+        }
+    }
+
+    pub fn waker(&self) -> &Function {
+        self.on_wake.as_ref().unchecked_ref()
+    }
+
+    /// Another map is on show.
+    pub fn start_over(&self) {
+        self.drawn_at.take();
+        self.announced.update(|announced| Announced { view: None, problems: usize::MAX, ..announced });
+    }
+
+    pub fn stop(&self) {
+        self.frame_request.take().map(|request| js::window().cancel_animation_frame(request));
+        self.set_timer(None);
+        self.waiting.take();
+    }
+
+    fn set_timer(&self, seconds: Option<f64>) {
+        let set = |seconds: f64| {
+            js::window()
+                .set_timeout_with_callback_and_timeout_and_arguments_0(self.waker(), (seconds * 1e3).ceil() as i32)
+                .ok()
+        };
+        if let Some(earlier) = self.timer.replace(seconds.and_then(set)) {
+            js::window().clear_timeout_with_handle(earlier);
+        }
+    }
+
+    fn release_waiting(&self) {
+        let is_on_canvas = |(frame, _): &(Option<u32>, _)| frame.is_some_and(|frame| frame <= self.finished.get());
+        self.waiting.borrow_mut().retain(|waiting| !is_on_canvas(waiting));
+    }
+}
+
+impl Shell {
+    pub fn wake(&self) {
+        if self.frames.frame_request.get().is_none() && !self.is_disposed() {
+            let request = js::window().request_animation_frame(self.frames.on_frame.as_ref().unchecked_ref());
+            self.frames.frame_request.set(request.ok());
+        }
+    }
+
+    pub async fn settled(&self) {
+        if !self.is_disposed() {
+            let (sender, released) = oneshot::channel();
+            self.frames.waiting.borrow_mut().push((None, sender));
+            self.wake();
+            let _ = released.await;
+        }
+    }
+
+    /// With `must_draw`, the canvas holds a fresh picture when this returns.
+    pub fn tick(self: &Rc<Self>, must_draw: bool) {
+        let frames = &self.frames;
+        let began_ms = js::now_ms();
+        let since = |then_ms: f64| (began_ms - then_ms) / 1e3;
+        let visible = self.measure();
+        let update = |scene: &mut dyn crate::scene::Scene| {
+            scene.update(&Tick {
+                viewport: self.viewport.get(),
+                clock: since(frames.started_ms),
+                elapsed: frames.running_since_ms.get().map_or(USUAL_STEP_SECONDS, since).min(LONGEST_STEP_SECONDS),
+                keys: &self.keys.borrow(),
+            })
+        };
+        let Status { changed, pending, tick_again_in, leave_for } = self.with_scene(update).unwrap_or_default();
+        if changed || must_draw {
+            frames.drawn_at.take();
+        }
+        let to_draw = || visible.filter(|_| self.shown.borrow().is_some() && frames.drawn_at.get() != visible);
+        if let Some(viewport) = to_draw()
+            && (must_draw || frames.submitted.get() - frames.finished.get() < MAX_FRAMES_IN_FLIGHT)
+        {
+            self.draw(viewport, began_ms);
+        }
+        if let Some(destination) = leave_for {
+            self.leave_for(destination);
+        }
+
+        let pending = pending + u32::from(self.source.borrow().is_opening());
+        if pending == 0 && to_draw().is_none() {
+            for (frame, _) in frames.waiting.borrow_mut().iter_mut() {
+                frame.get_or_insert(frames.submitted.get());
+            }
+            frames.release_waiting();
+        }
+        let tick_again_in = tick_again_in.filter(|_| visible.is_some());
+        let is_running = tick_again_in.is_some_and(|seconds| seconds <= USUAL_STEP_SECONDS);
+        frames.running_since_ms.set(tick_again_in.map(|_| began_ms));
+        frames.set_timer(tick_again_in.filter(|_| !is_running));
+        if is_running || to_draw().is_some() {
+            self.wake();
+        }
+        self.announce(pending);
+    }
+
+    fn draw(self: &Rc<Self>, viewport: Viewport, began_ms: f64) {
+        let mut screen = self.screen.borrow_mut();
+        let Some(screen) = screen.as_mut() else { return };
+        let drawn = screen.draw(viewport, |frame| self.with_scene(|scene| scene.draw(frame)).unwrap_or_default());
+        let frames = &self.frames;
+        frames.drawn_at.set(Some(viewport).filter(|_| !drawn.as_ref().is_some_and(|drawn| drawn.unfinished)));
+        let Some(drawn) = drawn else { return };
+        let submitted_ms = js::now_ms();
+        frames.last.update(|last| LastFrame { counts: drawn.counts, main_thread_ms: submitted_ms - began_ms, ..last });
+        frames.submitted.update(|frame| frame + 1);
+
+        let (finished, shell) = (screen.finished(), Rc::downgrade(self));
+        wasm_bindgen_futures::spawn_local(async move {
+            finished.await;
+            let Some(shell) = shell.upgrade() else { return };
+            shell.frames.finished.update(|frame| frame + 1);
+            shell.frames.last.update(|last| LastFrame { gpu_ms: js::now_ms() - submitted_ms, ..last });
+            shell.frames.release_waiting();
+        });
+    }
+
+    fn announce(&self, pending: u32) {
+        let before = self.frames.announced.get();
+        let jobs_done = self.workers.jobs_done.get();
+        let jobs_done_when_idle = if pending == 0 { jobs_done } else { before.jobs_done_when_idle };
+        let progress = Progress { pending, done: jobs_done - jobs_done_when_idle };
+        let problems = self.problems.borrow().clone();
+        let view = self.with_scene(|scene| scene.view());
+        self.frames.announced.set(Announced { view, problems: problems.count(), progress, jobs_done_when_idle });
+        if view.is_some() && view != before.view {
+            self.emit("view", &to_js(&view));
+        }
+        if problems.count() != before.problems {
+            self.emit("problems", &to_js(&problems.list()));
+        }
+        if progress != before.progress {
+            self.emit("progress", &to_js(&progress));
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! All that touches the browser: the exported viewer, input, workers and the frame loop.
+
+mod frame_loop;
+mod input;
+mod js;
+mod opening;
+mod screen;
+mod shell;
+mod text;
+mod viewer;
+mod workers;

@@ -1,0 +1,168 @@
+//! Opening a map. The one on show stays until the next is ready to take its place.
+
+use std::rc::Rc;
+
+use futures_util::future::{AbortHandle, abortable};
+use realmview_formats::index::MapEntry;
+use realmview_formats::path;
+use realmview_worker::LoadError;
+use serde::Serialize;
+use wasm_bindgen::JsValue;
+use web_sys::Url;
+
+use super::js::{self, to_js};
+use super::shell::{Shell, Shown};
+use super::text;
+use crate::scene::{Context, Destination};
+use crate::settings::Value;
+use crate::stream::{Catalog, Problems};
+
+const DEFAULT_ROOT: &str = "data/";
+
+#[derive(Default)]
+pub struct Source {
+    /// Empty until a call names some.
+    root_urls: Vec<String>,
+    pub catalog: Option<Catalog>,
+    opening: Option<Opening>,
+}
+
+impl Source {
+    pub fn is_opening(&self) -> bool {
+        self.opening.is_some()
+    }
+}
+
+struct Opening(AbortHandle);
+
+impl Drop for Opening {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
+#[derive(Default)]
+pub struct Request {
+    root_urls: Option<Vec<String>>,
+    map: Option<String>,
+    view: Option<Value>,
+    settings: Option<Value>,
+}
+
+impl Request {
+    pub fn parse(options: &Value) -> Result<Self, String> {
+        if *options == Value::Null {
+            return Ok(Self::default());
+        }
+        let fields = options.fields("open", ["data", "map", "view", "settings"])?;
+        let [data, map, view, settings] = fields.map(|field| field.filter(|value| **value != Value::Null));
+        let root_urls = |data: &Value| {
+            let roots = if let Value::List(roots) = data { roots } else { std::slice::from_ref(data) };
+            roots.iter().map(|root| root_url(root.text("data")?)).collect()
+        };
+        Ok(Self {
+            root_urls: data.map(root_urls).transpose()?,
+            map: map.map(|map| map.text("map")).transpose()?.map(str::to_owned),
+            view: view.cloned(),
+            settings: settings.cloned(),
+        })
+    }
+}
+
+/// Absolute, and ending in a slash.
+pub fn root_url(address: &str) -> Result<String, String> {
+    let page = js::window().document().and_then(|document| document.base_uri().ok().flatten()).unwrap_or_default();
+    let url = Url::new_with_base(address, &page).ok().filter(|url| matches!(&*url.protocol(), "http:" | "https:"));
+    let url = url.ok_or_else(|| format!("data must be an http or https address, not \"{address}\""))?;
+    let folder = url.pathname();
+    let folder = folder.strip_suffix(realmview_formats::index::FILE_NAME).unwrap_or(&folder).trim_end_matches('/');
+    Ok(format!("{}{folder}/", url.origin()))
+}
+
+#[derive(Serialize, tsify::Tsify)]
+pub struct MapInfo {
+    name: String,
+    #[tsify(type = "\"terrain\" | \"mir\"")]
+    kind: realmview_formats::index::MapKind,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+}
+
+impl MapInfo {
+    pub fn new(map: &MapEntry, title: Option<String>) -> Self {
+        Self { name: map.name.clone(), kind: map.kind, title }
+    }
+}
+
+impl Shell {
+    /// Supersedes any opening under way at once, not when the future is first polled.
+    pub fn open(self: &Rc<Self>, request: Request) -> impl Future<Output = Result<(), JsValue>> + use<> {
+        let shell = Rc::clone(self);
+        let (work, abort) = abortable(Rc::clone(self).load(request));
+        self.source.borrow_mut().opening = Some(Opening(abort));
+        self.wake();
+        async move {
+            let loaded = work.await.map_err(|_| js::abort_error("another map was opened instead"))?;
+            shell.source.borrow_mut().opening = None;
+            shell.wake();
+            let (shown, problems) = loaded.map_err(js::error)?;
+            shell.shown.replace(Some(shown));
+            shell.problems.replace(problems);
+            shell.frames.start_over();
+            shell.emit("map", &to_js(&shell.map_info()));
+            shell.emit("settings", &to_js(&shell.settings().values()));
+            Ok(())
+        }
+    }
+
+    pub fn leave_for(self: &Rc<Self>, Destination { map, view }: Destination) {
+        let opened = self.open(Request { map: Some(map), view: Some(view), ..Request::default() });
+        // A map that cannot be opened is among the problems.
+        wasm_bindgen_futures::spawn_local(async { opened.await.unwrap_or_default() });
+    }
+
+    pub fn map_info(&self) -> Option<MapInfo> {
+        self.shown.borrow().as_ref().map(|shown| MapInfo::new(&shown.map, shown.scene.title()))
+    }
+
+    async fn load(self: Rc<Self>, request: Request) -> Result<(Shown, Problems), String> {
+        let report = |error: LoadError| {
+            self.problems.borrow().report(error.clone());
+            error.to_string()
+        };
+        let root_urls = {
+            let mut source = self.source.borrow_mut();
+            if let Some(root_urls) = request.root_urls {
+                source.root_urls = root_urls;
+            }
+            if source.root_urls.is_empty() { vec![root_url(DEFAULT_ROOT)?] } else { source.root_urls.clone() }
+        };
+        self.workers.start_session();
+        let catalog = Catalog::open(&self.loader, &root_urls).await.map_err(report)?;
+        self.source.borrow_mut().catalog = Some(catalog.clone());
+
+        let wanted = request.map.as_deref().map(path::normalize);
+        let is_wanted = |map: &MapEntry| wanted.as_ref().is_none_or(|wanted| path::normalize(&map.name) == *wanted);
+        let map = catalog.maps().into_iter().find(is_wanted).ok_or_else(|| match &request.map {
+            Some(name) => format!("there is no map called \"{name}\" in {}", root_urls.join(", ")),
+            None => format!("there is no map (.wdt, .adt or .map file) in {}", root_urls.join(", ")),
+        })?;
+        if let Some(settings) = &request.settings {
+            self.games.settings(map.kind).apply(settings)?;
+        }
+        let problems = Problems::of_map(&map.name);
+        let context = Context {
+            loader: self.loader.clone(),
+            catalog,
+            builtin_root: self.builtin_root.clone(),
+            problems: problems.clone(),
+            rasterize_text: Rc::new(text::rasterize),
+            has_bc: self.screen.borrow().as_ref().is_some_and(|screen| screen.gpu.has_bc()),
+        };
+        let mut scene = self.games.open(context, &map).await.map_err(report)?;
+        if let Some(view) = &request.view {
+            scene.look(view)?;
+        }
+        Ok((Shown { map, scene }, problems))
+    }
+}

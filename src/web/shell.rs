@@ -1,0 +1,162 @@
+//! The state of one viewer, shared by the API, the input listeners and the frame loop.
+//!
+//! Events go out only while nothing is borrowed, since a listener may call straight back in.
+
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+
+use futures_util::future::LocalBoxFuture;
+use glam::UVec2;
+use js_sys::Function;
+use realmview_formats::index::{MapEntry, MapKind};
+use wasm_bindgen::prelude::*;
+use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
+
+use super::frame_loop::FrameLoop;
+use super::js::{self, Listener};
+use super::opening::Source;
+use super::screen::Screen;
+use super::{input, workers::Workers};
+use crate::games::Games;
+use crate::gpu::Viewport;
+use crate::scene::{Input, Keys, Scene};
+use crate::settings::Settings;
+use crate::stream::{Host, Loader, Problems};
+
+pub struct Shell {
+    pub canvas: HtmlCanvasElement,
+    pub events: EventTarget,
+    pub workers: Rc<Workers>,
+    pub loader: Loader,
+    pub games: Games,
+    pub builtin_root: String,
+    /// `None` once disposed.
+    pub screen: RefCell<Option<Screen>>,
+    /// The last size that had an area.
+    pub viewport: Cell<Viewport>,
+    pub source: RefCell<Source>,
+    pub shown: RefCell<Option<Shown>>,
+    pub problems: RefCell<Problems>,
+    pub keys: RefCell<Keys>,
+    pub frames: FrameLoop,
+    listeners: RefCell<Vec<Listener>>,
+    resizes: ResizeObserver,
+}
+
+pub struct Shown {
+    pub map: MapEntry,
+    pub scene: Box<dyn Scene>,
+}
+
+impl Shell {
+    pub async fn new(
+        canvas: HtmlCanvasElement,
+        make_worker: Function,
+        builtin_root: String,
+    ) -> Result<Rc<Self>, JsValue> {
+        // The workers compile while the device is being made.
+        let workers = Workers::start(make_worker);
+        let screen = Screen::new(&canvas).await.map_err(|cause| js::error(format!("no graphics device: {cause}")))?;
+        let viewport = screen.viewport(&canvas).unwrap_or(Viewport { size_px: UVec2::ONE, density: 1.0 });
+        let events = EventTarget::new()?;
+        Ok(Rc::new_cyclic(|shell: &Weak<Self>| {
+            let frames = FrameLoop::new(shell);
+            let resizes = ResizeObserver::new(frames.waker()).unwrap_throw();
+            resizes.observe(&canvas);
+            let mut listeners = input::listen(&canvas, shell);
+            // A change of pixel density resizes the window but not the canvas.
+            let on_resize = shell.clone();
+            listeners.push(Listener::new(&js::window(), "resize", move |_: Event| {
+                on_resize.upgrade().inspect(|shell| shell.wake());
+            }));
+            Self {
+                loader: Loader::new(Rc::new(BrowserHost { shell: shell.clone(), workers: Rc::clone(&workers) })),
+                canvas,
+                events,
+                workers,
+                games: Games::default(),
+                builtin_root,
+                screen: RefCell::new(Some(screen)),
+                viewport: Cell::new(viewport),
+                source: RefCell::default(),
+                shown: RefCell::default(),
+                problems: RefCell::default(),
+                keys: RefCell::default(),
+                frames,
+                listeners: RefCell::new(listeners),
+                resizes,
+            }
+        }))
+    }
+
+    pub fn is_disposed(&self) -> bool {
+        self.screen.borrow().is_none()
+    }
+
+    pub fn dispose(&self) {
+        self.source.take();
+        self.shown.take();
+        self.screen.take();
+        self.listeners.take();
+        self.resizes.disconnect();
+        self.workers.stop();
+        self.frames.stop();
+    }
+
+    pub fn with_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Option<T> {
+        self.shown.borrow_mut().as_mut().map(|shown| call(shown.scene.as_mut()))
+    }
+
+    /// Those of the scene on show; before there is one, the terrain's.
+    pub fn settings(&self) -> &dyn Settings {
+        self.games.settings(self.shown.borrow().as_ref().map_or(MapKind::Terrain, |shown| shown.map.kind))
+    }
+
+    /// Reads the canvas's size afresh. `None` while it has no area.
+    pub fn measure(&self) -> Option<Viewport> {
+        self.screen.borrow().as_ref()?.viewport(&self.canvas).inspect(|viewport| self.viewport.set(*viewport))
+    }
+
+    pub fn input(&self, input: Input) {
+        self.with_scene(|scene| scene.input(input, self.viewport.get()));
+        self.wake();
+    }
+
+    pub fn emit(&self, kind: &str, detail: &JsValue) {
+        let init = CustomEventInit::new();
+        init.set_detail(detail);
+        if let Ok(event) = CustomEvent::new_with_event_init_dict(kind, &init) {
+            let _ = self.events.dispatch_event(&event);
+        }
+    }
+}
+
+impl Drop for Shell {
+    fn drop(&mut self) {
+        self.dispose();
+    }
+}
+
+struct BrowserHost {
+    shell: Weak<Shell>,
+    workers: Rc<Workers>,
+}
+
+impl Host for BrowserHost {
+    fn spawn(&self, future: LocalBoxFuture<'static, ()>) {
+        wasm_bindgen_futures::spawn_local(future);
+    }
+
+    fn wake(&self) {
+        self.shell.upgrade().inspect(|shell| shell.wake());
+    }
+
+    fn run(
+        &self,
+        name: &str,
+        request: &[u8],
+        affinity: Option<&str>,
+    ) -> LocalBoxFuture<'static, Result<Vec<u8>, String>> {
+        Box::pin(self.workers.run(name, request, affinity))
+    }
+}

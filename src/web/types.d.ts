@@ -1,0 +1,42 @@
+export type Settings = TerrainSettings;
+
+type Patch<T> = T extends object ? { [Name in keyof T]?: Patch<T[Name]> } : T;
+export type SettingsPatch = Patch<Settings>;
+
+export interface OpenOptions {
+    data?: string | URL | (string | URL)[];
+    map?: string;
+    view?: Partial<View>;
+    settings?: SettingsPatch;
+}
+
+export interface Problem {
+    code: string;
+    severity: "error" | "warning";
+    file: string;
+    message: string;
+    fix: string;
+    map?: string;
+    position?: [number, number];
+}
+
+export interface ViewerEvents {
+    view: View;
+    settings: Settings;
+    progress: Progress;
+    problems: Problem[];
+    map: MapInfo;
+    error: string;
+}
+
+export interface Viewer {
+    addEventListener<Type extends keyof ViewerEvents>(
+        type: Type,
+        listener: (event: CustomEvent<ViewerEvents[Type]>) => void,
+        options?: AddEventListenerOptions,
+    ): void;
+    removeEventListener<Type extends keyof ViewerEvents>(
+        type: Type,
+        listener: (event: CustomEvent<ViewerEvents[Type]>) => void,
+    ): void;
+}

@@ -1,0 +1,144 @@
+//! The pool of decoding workers. The messages are described in the worker's `messages.rs`.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
+use std::rc::{Rc, Weak};
+
+use futures_channel::oneshot;
+use js_sys::{Array, Function, Uint8Array};
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, MessageEvent, Worker};
+
+use super::js::{Listener, window};
+
+type Reply = Result<Vec<u8>, String>;
+
+pub struct Workers {
+    make_worker: Function,
+    /// A dead worker's slot stays empty until a job needs it.
+    slots: RefCell<Vec<Option<Slot>>>,
+    next_id: Cell<u32>,
+    session: Cell<u32>,
+    pub bytes_fetched: Cell<f64>,
+    pub jobs_done: Cell<u32>,
+}
+
+struct Slot {
+    worker: Worker,
+    /// Messages held back until the worker is ready, when this becomes `None`.
+    backlog: Option<Vec<Array>>,
+    jobs: BTreeMap<u32, oneshot::Sender<Reply>>,
+    _listeners: [Listener; 2],
+}
+
+impl Slot {
+    fn post(&mut self, message: Array) {
+        match &mut self.backlog {
+            Some(backlog) => backlog.push(message),
+            None => drop(self.worker.post_message(&message)),
+        }
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.worker.terminate();
+    }
+}
+
+impl Workers {
+    pub fn start(make_worker: Function) -> Rc<Self> {
+        let count = (window().navigator().hardware_concurrency() as usize).saturating_sub(1).clamp(2, 4);
+        let workers = Rc::new(Self {
+            make_worker,
+            slots: RefCell::default(),
+            next_id: Cell::new(0),
+            session: Cell::new(0),
+            bytes_fetched: Cell::new(0.0),
+            jobs_done: Cell::new(0),
+        });
+        workers.slots.replace((0..count).map(|index| workers.start_slot(index)).collect());
+        workers
+    }
+
+    /// Ends every worker; jobs under way and later ones fail.
+    pub fn stop(&self) {
+        self.slots.take();
+    }
+
+    /// Makes the workers forget the files that they have kept.
+    pub fn start_session(&self) {
+        self.session.update(|session| session + 1);
+    }
+
+    pub fn run(
+        self: &Rc<Self>,
+        name: &str,
+        request: &[u8],
+        affinity: Option<&str>,
+    ) -> impl Future<Output = Reply> + use<> {
+        let id = self.next_id.replace(self.next_id.get().wrapping_add(1));
+        let (sender, reply) = oneshot::channel();
+        let mut slots = self.slots.borrow_mut();
+        let index = match affinity {
+            Some(key) => key.bytes().map(usize::from).sum::<usize>().checked_rem(slots.len()),
+            None => (0..slots.len()).min_by_key(|&index| slots[index].as_ref().map_or(0, |slot| slot.jobs.len())),
+        };
+        if let Some(index) = index {
+            slots[index] = slots[index].take().or_else(|| self.start_slot(index));
+            if let Some(slot) = &mut slots[index] {
+                slot.jobs.insert(id, sender);
+                slot.post(Array::of4(&id.into(), &name.into(), &Uint8Array::from(request), &self.session.get().into()));
+            }
+        }
+        let abort = AbortOnDrop { workers: Rc::downgrade(self), id };
+        async move {
+            let _abort = abort;
+            reply.await.unwrap_or_else(|_| Err("could not be decoded: its worker stopped or did not start".to_owned()))
+        }
+    }
+
+    fn start_slot(self: &Rc<Self>, index: usize) -> Option<Slot> {
+        let worker: Worker = self.make_worker.call0(&JsValue::NULL).ok()?.dyn_into().ok()?;
+        let (on_message, on_error) = (Rc::downgrade(self), Rc::downgrade(self));
+        let listeners = [
+            Listener::new(&worker, "message", move |event: MessageEvent| {
+                on_message.upgrade().inspect(|workers| workers.receive(index, &event.data().unchecked_into()));
+            }),
+            Listener::new(&worker, "error", move |_: Event| {
+                on_error.upgrade().map(|workers| workers.slots.borrow_mut().get_mut(index).map(Option::take));
+            }),
+        ];
+        Some(Slot { worker, backlog: Some(Vec::new()), jobs: BTreeMap::new(), _listeners: listeners })
+    }
+
+    fn receive(&self, index: usize, message: &Array) {
+        let mut slots = self.slots.borrow_mut();
+        let Some(Some(slot)) = slots.get_mut(index) else { return };
+        let Some(id) = message.get(0).as_f64() else {
+            slot.backlog.take().into_iter().flatten().for_each(|message| slot.post(message));
+            return;
+        };
+        self.bytes_fetched.update(|bytes| bytes + message.get(2).as_f64().unwrap_or_default());
+        self.jobs_done.update(|jobs| jobs + 1);
+        if let Some(job) = slot.jobs.remove(&(id as u32)) {
+            let _ = job.send(Ok(message.get(1).unchecked_into::<Uint8Array>().to_vec()));
+        }
+    }
+}
+
+struct AbortOnDrop {
+    workers: Weak<Workers>,
+    id: u32,
+}
+
+impl Drop for AbortOnDrop {
+    fn drop(&mut self) {
+        let Some(workers) = self.workers.upgrade() else { return };
+        for slot in workers.slots.borrow_mut().iter_mut().flatten() {
+            if slot.jobs.remove(&self.id).is_some() {
+                slot.post(Array::of1(&self.id.into()));
+            }
+        }
+    }
+}
