@@ -22,6 +22,7 @@ pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8
     jobs! {
         index::HeadJob,
         index::ShardJob,
+        terrain::overview::OverviewJob,
     }
     None
 }

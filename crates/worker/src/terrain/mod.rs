@@ -1,1 +1,3 @@
 //! Jobs for World of Warcraft terrain.
+
+pub mod overview;
