@@ -1,0 +1,69 @@
+//! Finished pixels. A picture's origin is its offset from the point that it is drawn at.
+
+use glam::{IVec2, UVec4, Vec3, Vec4};
+
+use super::grid::{Grid, points};
+
+/// Pixels are `0xAARRGGBB`, with straight alpha. Zero is the only transparent value.
+pub type Picture = Grid<u32>;
+
+pub const fn rgb(hex: u32) -> Vec3 {
+    Vec3::new((hex >> 16 & 255) as f32 / 255.0, (hex >> 8 & 255) as f32 / 255.0, (hex & 255) as f32 / 255.0)
+}
+
+/// Keeps five bits of each colour and four of alpha, as the games' art does, which halves the libraries.
+#[inline]
+pub fn pixel(color: Vec3, alpha: f32) -> u32 {
+    let steps = color.extend(alpha).clamp(Vec4::ZERO, Vec4::ONE) * Vec4::new(31.0, 31.0, 31.0, 15.0) + 0.5;
+    let UVec4 { x: red, y: green, z: blue, w: alpha } = steps.as_uvec4();
+    let colors = red << 16 | green << 8 | blue;
+    if alpha == 0 { 0 } else { (alpha << 24) * 17 | colors << 3 | (colors >> 2 & 0x07_0707) }
+}
+
+#[inline]
+pub fn opacity(pixel: u32) -> f32 {
+    (pixel >> 24) as f32 / 255.0
+}
+
+#[inline]
+fn over(top: u32, bottom: u32) -> u32 {
+    if top == 0 {
+        bottom
+    } else if bottom == 0 || top >> 24 == 255 {
+        top
+    } else {
+        let (upper, lower) = (opacity(top), opacity(bottom) * (1.0 - opacity(top)));
+        pixel((rgb(top) * upper + rgb(bottom) * lower) / (upper + lower), upper + lower)
+    }
+}
+
+impl Picture {
+    pub fn is_blank(&self) -> bool {
+        self.values.iter().all(|&pixel| pixel == 0)
+    }
+
+    /// Mixes each pixel of `other`, moved by `shift`, into the pixel that it lands on.
+    pub fn merge(&mut self, other: &Self, shift: IVec2, mix: impl Fn(u32, u32) -> u32) {
+        points(self.origin.max(other.origin + shift), self.end().min(other.end() + shift))
+            .for_each(|at| self[at] = mix(other[at - shift], self[at]));
+    }
+
+    pub fn draw(&mut self, top: &Self, shift: IVec2) {
+        self.merge(top, shift, over);
+    }
+
+    pub fn cropped(&self, origin: IVec2, size: IVec2) -> Self {
+        Self::from_fn(origin, size, |at| self.at(at))
+    }
+
+    /// The smallest rectangle that holds every pixel which differs from `background`.
+    pub fn trimmed(&self, background: u32) -> Self {
+        let drawn = self.points().filter(|&at| self[at] != background);
+        let (min, max) = drawn.fold((IVec2::MAX, IVec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        if min.x > max.x { Self::default() } else { self.cropped(min, max - min + 1) }
+    }
+
+    pub fn moved_to(self, origin: IVec2) -> Self {
+        Self { origin, ..self }
+    }
+}

@@ -1,0 +1,105 @@
+//! The ground's repeating textures. A texel is a colour and a height, which decides what shows where two meet.
+
+use glam::{IVec2, Vec2, Vec3, Vec4, ivec2, vec2};
+
+use crate::town::art::{
+    grid::{Grid, points},
+    noise::{Chance, hash, ramp, tiling},
+    picture::rgb,
+};
+
+/// A whole number of back tiles, so that plain stretches of ground share theirs.
+pub const PERIOD_PX: IVec2 = ivec2(768, 512);
+
+pub struct Textures {
+    pub grass: Grid<Vec4>,
+    pub earth: Grid<Vec4>,
+    pub cobbles: Grid<Vec4>,
+}
+
+impl Textures {
+    pub fn new() -> Self {
+        Self { grass: grass(), earth: earth(), cobbles: cobbles() }
+    }
+}
+
+/// Noise with `blobs` features across the period, in each direction.
+fn clouds(at: IVec2, blobs: i32, seed: u32) -> f32 {
+    tiling(at.as_vec2() / PERIOD_PX.as_vec2() * blobs as f32, IVec2::splat(blobs), seed)
+}
+
+fn anywhere(chance: &mut Chance) -> IVec2 {
+    (vec2(chance.unit(), chance.unit()) * PERIOD_PX.as_vec2()).as_ivec2()
+}
+
+fn grass() -> Grid<Vec4> {
+    let shades = [0x3E6630, 0x4A7434, 0x568238, 0x63903C, 0x729C42, 0x84A84A, 0x98B656].map(rgb);
+    let shade = |level: f32| shades[(level * shades.len() as f32).clamp(0.0, shades.len() as f32 - 1.0) as usize];
+    let level = |at| 0.14 + 0.24 * clouds(at, 7, 1) + 0.2 * clouds(at, 23, 2);
+    let mut grass = Grid::from_fn(IVec2::ZERO, PERIOD_PX, |at| shade(level(at) + 0.14 * hash(at / 2, 3)).extend(0.2));
+    let mut chance = Chance::new(4);
+    for _ in 0..9000 {
+        let root = anywhere(&mut chance);
+        let (level, height) = (level(root) + chance.range(-0.05, 0.16), chance.range(3.0, 7.0));
+        for blade in -1..=1 {
+            let lean = blade as f32 * 0.45 + chance.range(-0.2, 0.4);
+            for step in 0..height as i32 {
+                let rise = step as f32 / height;
+                let at = root + ivec2(blade * 2 + (lean * step as f32 * rise).round() as i32, -step);
+                grass[at.rem_euclid(PERIOD_PX)] = shade(level - 0.14 + 0.44 * rise).extend(1.0);
+            }
+        }
+    }
+    grass
+}
+
+fn earth() -> Grid<Vec4> {
+    let relief = Grid::from_fn(IVec2::ZERO, PERIOD_PX, |at| 0.62 * clouds(at, 20, 5) + 0.38 * clouds(at, 70, 6));
+    let mut earth = Grid::from_fn(IVec2::ZERO, PERIOD_PX, |at| {
+        let slope = relief[(at + 1) % PERIOD_PX] - relief[at];
+        let level = relief[at] * 0.7 + slope * 3.0 + 0.3 * hash(at / ivec2(2, 1), 7);
+        rgb(0x94744C).lerp(rgb(0xC8AA74), (level * 6.0).round() / 6.0).extend(relief[at])
+    });
+    let mut chance = Chance::new(8);
+    for _ in 0..1100 {
+        let (center, radius) = (anywhere(&mut chance), 1.0 + 2.6 * chance.unit().powi(4));
+        let color = rgb(*chance.pick(&[0xB8AC94, 0x9C8C74, 0xD0C0A0]));
+        for (drop, paint) in [(ivec2(1, 1), rgb(0x70583C)), (IVec2::ZERO, color)] {
+            for step in points(IVec2::splat(-4), IVec2::splat(5)) {
+                if (step.as_vec2() * vec2(1.0, 1.4)).length() < radius {
+                    let texel = &mut earth[(center + step + drop).rem_euclid(PERIOD_PX)];
+                    *texel = paint.extend(texel.w);
+                }
+            }
+        }
+    }
+    earth
+}
+
+/// Rounded stones. The height is one chance value for a whole stone, and zero in the joints.
+fn cobbles() -> Grid<Vec4> {
+    const STONES: IVec2 = ivec2(42, 42);
+    let colors: [Vec3; 5] = [0xB0A894, 0xA49E90, 0xBCB098, 0x9C9A90, 0xB4A48A].map(rgb);
+    let centers = Grid::from_fn(IVec2::NEG_ONE, STONES + 2, |stone| {
+        let id = stone.rem_euclid(STONES);
+        stone.as_vec2() + 0.14 + 0.72 * vec2(hash(id, 9), hash(id, 10))
+    });
+    Grid::from_fn(IVec2::ZERO, PERIOD_PX, |at| {
+        let here = at.as_vec2() / PERIOD_PX.as_vec2() * STONES.as_vec2();
+        let (mut nearest, mut second, mut stone) = (f32::MAX, f32::MAX, IVec2::ZERO);
+        points(here.as_ivec2() - 1, here.as_ivec2() + 2).for_each(|other| {
+            let distance = centers[other].distance(here);
+            second = second.min(distance.max(nearest));
+            if distance < nearest {
+                (nearest, stone) = (distance, other);
+            }
+        });
+        let (id, inset) = (stone.rem_euclid(STONES), second - nearest);
+        let bevel = (centers[stone] - here).normalize_or_zero().dot(Vec2::new(0.6, 0.8)) * ramp(0.42, 0.1, inset);
+        let light = 1.0 + 0.06 * (bevel * 2.4).round() - 0.04 * hash(at / 2, 11).round();
+        match inset > 0.09 {
+            true => (colors[(hash(id, 12) * 5.0) as usize] * light).extend(0.01 + hash(id, 13)),
+            false => rgb(0x746A54).extend(0.0),
+        }
+    })
+}
