@@ -4,6 +4,7 @@ import { after, describe } from 'node:test';
 import { closeBrowsers } from './chromium.js';
 
 export { temporaryFolder } from './folders.js';
+export { openPage } from './page.js';
 export { DEMO, NEEDS_SAMPLES, SITE, sample } from './paths.js';
 export { distance, Picture } from './picture.js';
 export { realmviewServe } from './program.js';
