@@ -25,8 +25,8 @@ test('links of version 1 read and write the same', () => {
 });
 
 test('numbers lose only the digits that mean nothing', () => {
-  const link = { view: { center: [1 / 3, -1e-9], zoom: Math.fround(0.1) }, settings: [['time', 1234567.891]] };
-  assert.equal(formatHash(link), '#v=1&center=0.333,0&zoom=0.1&time=1234567.891');
+  const link = { view: { center: [1 / 3, -1e-9], zoom: 0.1 + 0.2 }, settings: [['time', 1234567.891]] };
+  assert.equal(formatHash(link), '#v=1&center=0.333,0&zoom=0.3&time=1234567.891');
 });
 
 test('a hash of another version is refused', () => {

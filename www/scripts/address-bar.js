@@ -32,7 +32,8 @@ export class AddressBar {
     this.#viewer = viewer;
     this.#data = data;
     this.#notify = notify;
-    for (const type of ['view', 'settings']) viewer.addEventListener(type, () => this.#writeSoon());
+    viewer.addEventListener('view', () => this.#writeSoon());
+    viewer.addEventListener('settings', () => this.#writeSoon());
     viewer.addEventListener('map', () => {
       if (viewer.map()) raiseCurtain();
       this.#write();
@@ -52,7 +53,8 @@ export class AddressBar {
       this.#map = this.#viewer.map()?.name;
       raiseCurtain();
     } catch (error) {
-      if (!isSuperseded(error)) showFailure('No map to show', messageOf(error));
+      if (isSuperseded(error)) return;
+      showFailure('No map to show', messageOf(error));
       this.#map = undefined;
       return;
     } finally {
@@ -89,7 +91,8 @@ export class AddressBar {
    */
   async #show(map, { view, settings }) {
     const viewer = this.#viewer;
-    if (view && map && map === viewer.map()?.name) {
+    // Only `open` overtakes an earlier read that is still opening its map.
+    if (view && map && map === viewer.map()?.name && this.#readsUnderWay === 1) {
       viewer.look(view);
     } else {
       await viewer.open({ data: this.#data, map, view, settings: nest(settings) });

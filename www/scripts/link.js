@@ -10,14 +10,11 @@ const CAMERA_NAMES = [...CAMERA_LISTS, 'fov', 'zoom'];
 const NUMBER = /^-?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const WORDS = new Map(Object.entries({ true: true, false: false, null: null }));
 
-/** @param {number} number */
-const shorten = (number) => Number(number.toPrecision(7));
-
 /** @param {Value | number[]} value */
 function formatValue(value) {
   // A thousandth of a yard or of a pixel cannot be seen.
   if (Array.isArray(value)) return value.map((number) => Number(number.toFixed(3))).join(',');
-  return encodeURIComponent(String(typeof value === 'number' && Math.fround(value) === value ? shorten(value) : value));
+  return encodeURIComponent(String(typeof value === 'number' ? Number(value.toPrecision(10)) : value));
 }
 
 /** @param {string} text */

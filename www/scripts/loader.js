@@ -39,7 +39,8 @@ export async function createViewer(canvas, only) {
     if (!(await backend.isOffered())) continue;
     const build = await backend.load();
     await build.default();
-    return build.Viewer.create(canvas, () => new Worker(new URL('worker.js', import.meta.url), { type: 'module' }));
+    const makeWorker = () => new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+    return build.Viewer.create(canvas, makeWorker, new URL('../builtin/', import.meta.url).href);
   }
   const labels = candidates.map((backend) => backend.label).join(' or ');
   throw new DOMException(`This browser does not offer ${labels}.`, 'NotSupportedError');

@@ -23,9 +23,8 @@ async function start() {
   ]);
   viewer.addEventListener('error', (event) => showFailure('The viewer has stopped', event.detail));
 
-  const given = query.getAll('data').filter(Boolean);
-  const data = given.length > 0 ? given : ['data/'];
-  const addressBar = new AddressBar(viewer, ['builtin/', ...data], notify);
+  const data = query.getAll('data').filter(Boolean);
+  const addressBar = new AddressBar(viewer, data, notify);
   await addressBar.read();
   panel?.showPanel(viewer, data, (map) => addressBar.go(map));
   // Taking the focus inside a frame would take it from the page around it.

@@ -1,13 +1,13 @@
 // The viewer takes settings as nested objects; controls and links name them with dots, as in `layers.fog`.
 
-/** @import { Settings, Viewer } from './types.js' */
+/** @import { Settings, SettingsPatch, Viewer } from './types.js' */
 /** @typedef {boolean | number | string | null} Value */
 /** @typedef {[name: string, value: Value]} Entry */
 
 /**
  * Later entries win.
  * @param {Entry[]} entries
- * @returns {Settings}
+ * @returns {SettingsPatch}
  */
 export function nest(entries) {
   // With no prototype, a name from a link such as `__proto__` is a name like any other.
@@ -31,7 +31,7 @@ export function flatten(settings) {
   const entries = Object.entries(settings).flatMap(([name, value]) =>
     value && typeof value === 'object'
       ? Object.entries(value).map(([member, inner]) => [`${name}.${member}`, inner])
-      : [[name, value ?? null]],
+      : [[name, value]],
   );
   return new Map(/** @type {Entry[]} */ (entries));
 }
@@ -40,7 +40,7 @@ export function flatten(settings) {
  * @param {Viewer} viewer
  * @returns {Entry[]}
  */
-export const defaults = (viewer) => viewer.controls().map((control) => [control.name, control.default ?? null]);
+export const defaults = (viewer) => viewer.controls().map((control) => [control.name, control.default]);
 
 /**
  * The settings that are not at their defaults.

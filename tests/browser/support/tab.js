@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { browserOffering } from './chromium.js';
-import { DEMO, SITE } from './paths.js';
+import { DEMO } from './paths.js';
 import { Picture } from './picture.js';
 import { startServer } from './server.js';
 
@@ -84,8 +82,7 @@ export async function openViewer(t, { data = DEMO, faults, map, view, settings, 
     const { createViewer } = await import('/scripts/loader.js');
     window.viewer = await createViewer(document.querySelector('canvas'), backend);
   }, tabOptions.backend);
-  const builtin = existsSync(join(SITE, 'builtin')) ? ['builtin/'] : [];
-  await tab.viewer.open({ data: [...builtin, ...server.roots], map, view, settings: { time: 0, ...settings } });
+  await tab.viewer.open({ data: server.roots, map, view, settings: { time: 0, ...settings } });
   if (settle) await tab.viewer.settled();
   return { ...tab, server };
 }

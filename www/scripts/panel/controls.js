@@ -54,7 +54,6 @@ export function showControls(viewer) {
     const description = JSON.stringify(controls);
     if (description !== described) build(controls);
     described = description;
-    if (controls.length === 0) return;
     for (const [name, value] of flatten(viewer.settings())) widgets.get(name)?.show(value);
   };
   watch(viewer, ['map', 'settings'], update);
@@ -94,7 +93,7 @@ function widgetFor(control, set) {
       return { row: row(field), show: (value) => Object.assign(field, { value: value ?? '' }) };
     }
     case 'range': {
-      const [min, max, step] = [control.min, control.max, control.step].map((number) => String(tidy(number)));
+      const [min, max, step] = [control.min, control.max, control.step].map(String);
       const slider = element('input', {
         id,
         name,
@@ -111,16 +110,10 @@ function widgetFor(control, set) {
       /** @param {Value} value */
       const show = (value) => {
         auto.ariaPressed = String(value === null);
-        reading.textContent = typeof value === 'number' ? String(tidy(value)) : '';
+        reading.textContent = typeof value === 'number' ? String(Number(value.toFixed(2))) : '';
         if (typeof value === 'number') slider.valueAsNumber = value;
       };
       return { row: row(reading, auto, slider), show };
     }
   }
 }
-
-/**
- * Drops the stray digits of a single-precision number.
- * @param {number} number
- */
-const tidy = (number) => Number(number.toPrecision(6));

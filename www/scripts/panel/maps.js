@@ -1,7 +1,7 @@
 import { byId, element } from '../dom.js';
 import { watch } from './watch.js';
 
-/** @import { Viewer } from '../types.js' */
+/** @import { MapInfo, Viewer } from '../types.js' */
 
 /** With more maps than this, they are a list under a search box. */
 const FEW_MAPS = 6;
@@ -13,7 +13,7 @@ const MOST_SHOWN = 100;
  */
 export function showMaps(viewer, openMap) {
   const [list, search] = [byId('maps'), byId('map-search', HTMLInputElement)];
-  /** @type {Awaited<ReturnType<Viewer['maps']>>} */
+  /** @type {MapInfo[]} */
   let maps = [];
 
   const markCurrent = () => {
@@ -42,8 +42,7 @@ export function showMaps(viewer, openMap) {
   };
 
   watch(viewer, ['map'], async () => {
-    // Data that cannot be read has been reported by `open`.
-    const latest = await viewer.maps().catch(() => []);
+    const latest = await viewer.maps();
     // Filling it again would lose the focus and the scroll position.
     if (JSON.stringify(latest) === JSON.stringify(maps)) return markCurrent();
     maps = latest;

@@ -18,7 +18,7 @@ export function showOverview(viewer) {
   let isFetching = false;
   let drawn = '';
 
-  /** @param {ImageData | null | undefined} pixels */
+  /** @param {ImageData | null} pixels */
   const showImage = (pixels) => {
     Object.assign(image, { width: pixels?.width ?? 1, height: pixels?.height ?? 1 });
     frame.style.setProperty('--aspect', String(image.width / image.height));
@@ -28,7 +28,7 @@ export function showOverview(viewer) {
   /** @param {number} wanted */
   const fetchImage = async (wanted) => {
     [revision, isFetching] = [wanted, true];
-    const pixels = await viewer.overviewImage().catch(() => null);
+    const pixels = await viewer.overviewImage();
     isFetching = false;
     // Another map may have opened meanwhile.
     if (revision === wanted) showImage(pixels);
@@ -36,16 +36,14 @@ export function showOverview(viewer) {
 
   const update = () => {
     const overview = viewer.overview();
-    if (!overview) return;
     if (overview.revision !== revision && !isFetching) fetchImage(overview.revision);
     const state = JSON.stringify([overview, marks.clientWidth, marks.clientHeight]);
     if (state !== drawn) drawMarks(marks, overview);
     drawn = state;
   };
 
-  /** @param {number[]} point */
-  const travel = (point) => {
-    const [x, y] = point.map((share) => Math.min(Math.max(share, 0), 1));
+  /** @param {[number, number]} point */
+  const travel = ([x, y]) => {
     viewer.travel(x, y);
     update();
   };
@@ -54,8 +52,8 @@ export function showOverview(viewer) {
     travel([(clientX - left) / width, (clientY - top) / height]);
   };
   frame.onkeydown = (event) => {
-    const [step, camera] = [ARROWS[event.key], viewer.overview()?.camera];
-    if (!step || !camera) return;
+    const [step, camera] = [ARROWS[event.key], viewer.overview().camera];
+    if (!step) return;
     event.preventDefault();
     travel([camera.x + step[0] * ARROW_STEP, camera.y + step[1] * ARROW_STEP]);
   };
