@@ -2,12 +2,12 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, ivec2, vec2};
+use glam::{FloatExt, Vec2, Vec3, ivec2, vec2};
 
 use crate::town::{
     art::{
         model::{around, spread},
-        noise::{Chance, ramp},
+        noise::Chance,
         picture::{Picture, rgb},
         radiance::Radiance,
     },
@@ -19,7 +19,7 @@ const FOOT: Vec2 = vec2(24.0, 16.0);
 /// A circle on the ground is this ellipse on screen.
 const GROUND: Vec2 = vec2(1.0, 2.0 / 3.0);
 
-fn ring(light: &mut Radiance, center: Vec2, radius: f32, width: f32, color: glam::Vec3) {
+fn ring(light: &mut Radiance, center: Vec2, radius: f32, width: f32, color: Vec3) {
     let point = |angle: f32| center + Vec2::from_angle(angle) * radius * GROUND;
     around(32).zip(around(32).cycle().skip(1)).for_each(|(from, to)| light.line(point(from), point(to), width, color));
 }
@@ -41,7 +41,7 @@ fn bolt(light: &mut Radiance, chance: &mut Chance, [from, to]: [Vec2; 2], streng
     let points: Vec<_> =
         spread(0.0, 1.0, joints).map(|t| from.lerp(to, t) + chance.in_disc(16.0) * (t * PI).sin()).collect();
     for (index, pair) in points.windows(2).enumerate() {
-        let strength = strength * ramp(-10.0, 50.0, pair[0].y + 250.0);
+        let strength = strength * (pair[0].y + 250.0).smoothstep(-10.0, 50.0);
         light.line(pair[0], pair[1], 13.0, rgb(0x203890) * strength);
         light.line(pair[0], pair[1], 3.2, rgb(0xE0F0FF) * strength);
         if index % 4 == 3 && joints > 8 {
@@ -52,7 +52,7 @@ fn bolt(light: &mut Radiance, chance: &mut Chance, [from, to]: [Vec2; 2], streng
 }
 
 fn lightning(light: &mut Radiance, age: f32) {
-    let strength = ramp(1.05, 0.4, age);
+    let strength = age.smoothstep(1.05, 0.4);
     bolt(light, &mut Chance::new((age * 4.0) as u32), [FOOT - vec2(-14.0, 260.0), FOOT], strength);
     light.spot(FOOT, GROUND * 54.0, rgb(0x6888F0) * strength);
     ring(light, FOOT, 12.0 + 40.0 * age, 3.5, rgb(0x90B8FF) * (1.0 - age));

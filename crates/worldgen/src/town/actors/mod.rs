@@ -39,8 +39,8 @@ impl Pose {
     fn stride(self) -> f32 {
         match self.action {
             Action::Stand | Action::Attack => 0.0,
-            Action::Walk => 0.5,
-            Action::Run => 0.85,
+            Action::Walk => 0.42,
+            Action::Run => 0.75,
         }
     }
 
@@ -51,17 +51,19 @@ impl Pose {
 }
 
 /// An action, the index of its first image, and its frames in each direction.
-type Run = (Action, usize, usize);
+type Sequence = (Action, usize, usize);
 
-/// Draws each run in every direction, into the slots that it names.
-fn fill_runs(images: &mut Vec<Picture>, runs: &[Run], draw: &(dyn Fn(usize, Pose) -> Picture + Sync)) {
-    for &(action, start, count) in runs {
+/// Draws each sequence in every direction, into the slots that it names.
+fn draw_sequences(images: &mut Vec<Picture>, sequences: &[Sequence], draw: &(dyn Fn(usize, Pose) -> Picture + Sync)) {
+    for &(action, start, count) in sequences {
         images.resize(start, Picture::default());
-        images.par_extend(
-            (0..DIRECTIONS * count)
-                .into_par_iter()
-                .map(|index| draw(index / count, Pose { action, phase: (index % count) as f32 / count as f32 * TAU })),
-        );
+        // These actions return the way they went, so their later frames repeat the earlier ones.
+        let distinct = if matches!(action, Action::Stand | Action::Attack) { count / 2 + 1 } else { count };
+        let pose = |frame: usize| Pose { action, phase: frame as f32 / count as f32 * TAU };
+        images.par_extend((0..DIRECTIONS).into_par_iter().flat_map_iter(|direction| {
+            let drawn: Vec<_> = (0..distinct).map(|frame| draw(direction, pose(frame))).collect();
+            (0..count).map(move |frame| drawn[if frame < distinct { frame } else { count - frame }].clone())
+        }));
     }
 }
 

@@ -4,9 +4,9 @@ use glam::{Vec2, Vec3, vec3};
 
 use super::{
     Action::{Attack, Stand, Walk},
-    Pose, Run,
+    Pose, Sequence,
     beast::Beast,
-    fill_runs,
+    draw_sequences,
     items::{shield, sword},
     person::{Figure, eyes},
 };
@@ -17,7 +17,7 @@ use crate::town::art::{
     render::render,
 };
 
-const DEFAULT_TABLE: [Run; 3] = [(Stand, 0, 4), (Walk, 32, 6), (Attack, 80, 6)];
+const DEFAULT_TABLE: [Sequence; 3] = [(Stand, 0, 4), (Walk, 32, 6), (Attack, 80, 6)];
 
 fn boar(model: &mut Model, pose: Pose) {
     const BOAR: Beast = Beast {
@@ -52,9 +52,9 @@ fn wolf(model: &mut Model, pose: Pose) {
         muzzle: Finish::Matte.of(0x383840),
         height: 0.62,
         reach: 0.32,
-        girth: 0.18,
+        girth: 0.22,
         neck: vec3(0.0, 0.24, 0.2),
-        head_radius: 0.15,
+        head_radius: 0.175,
         snout: vec3(0.0, 0.24, -0.05),
         tail: vec3(0.0, -0.42, -0.22),
         tail_radius: 0.085,
@@ -114,7 +114,7 @@ fn skeleton(model: &mut Model, pose: Pose) {
 pub fn libraries() -> impl Iterator<Item = (String, Vec<Picture>)> {
     [boar, wolf, toadstool, skeleton].into_iter().enumerate().map(|(number, build)| {
         let mut images = Vec::new();
-        fill_runs(&mut images, &DEFAULT_TABLE, &|direction, pose| {
+        draw_sequences(&mut images, &DEFAULT_TABLE, &|direction, pose| {
             render(&Model::facing(direction, |model| build(model, pose))).with_shadow()
         });
         (format!("Monster/{number:03}"), images)

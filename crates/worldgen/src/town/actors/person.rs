@@ -6,13 +6,13 @@ use glam::{Affine3A, Vec3, vec3};
 
 use super::{Action, Pose};
 use crate::town::art::{
-    model::{Model, SIDES, pitch, scale, shift},
+    model::{Model, SIDES, pitch, scale, shift, turn},
     paint::{BLACK, Finish, GOLD, Paint},
 };
 
 pub const SKIN: Paint = Finish::Leaf.of(0xECB890);
 pub const LEATHER: Paint = Finish::Matte.of(0x5C3C28);
-pub const HEAD_RADIUS: f32 = 0.21;
+const HEAD_RADIUS: f32 = 0.21;
 const HIP_HEIGHT: f32 = 0.98;
 
 /// Where the joints are. Pairs hold the right side first.
@@ -72,7 +72,8 @@ impl Figure {
             let elbow = shoulder + swung(0.3, swings[arm] - 0.1) + out * 0.07;
             [shoulder, elbow, elbow + swung(0.29, swings[arm] + bend)].map(|joint| torso.transform_point3(joint))
         });
-        let grip = Affine3A::from_translation(arms[0][2]) * pitch(PI / 2.0 - swings[0] * 0.6 - bend * 0.5 - 0.35);
+        let grip =
+            Affine3A::from_translation(arms[0][2]) * turn(0.35) * pitch(PI / 2.0 - swings[0] * 0.6 - bend * 0.5 - 0.35);
         // The chin is lifted, since the camera looks down on every face.
         Self { torso, head: torso * shift(0.0, 0.02, 0.87) * pitch(-0.3), legs, arms, grip }
     }
@@ -96,6 +97,10 @@ impl Figure {
             model.lathe(outfit.belt, Vec3::Z * -outfit.hem, &[(flare + 0.02, 0.0), (flare + 0.005, 0.06)]);
             model.ball(GOLD, vec3(0.0, 0.22, 0.1), 0.055);
         });
+        self.face(model);
+    }
+
+    pub fn face(&self, model: &mut Model) {
         model.with(self.head, |model| {
             model.ball(SKIN, Vec3::ZERO, HEAD_RADIUS);
             model.ball(SKIN.toned(0.9), vec3(0.0, 0.2, -0.05), 0.035);

@@ -30,18 +30,22 @@ impl<T> Grid<T> {
         self.origin + self.size
     }
 
-    pub fn points(&self) -> impl Iterator<Item = IVec2> + use<T> {
-        points(self.origin, self.end())
-    }
-
     pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
         Grid { origin: self.origin, size: self.size, values: self.values.iter().map(change).collect() }
     }
 
-    #[inline]
+    /// Where a point of the grid lies in `values`.
+    #[inline(always)]
+    pub fn offset(&self, at: IVec2) -> usize {
+        // Wrapping, because overflow checks here would slow every pixel of a dev build.
+        let within = at.wrapping_sub(self.origin);
+        within.y.wrapping_mul(self.size.x).wrapping_add(within.x) as usize
+    }
+
+    #[inline(always)]
     fn position(&self, at: IVec2) -> Option<usize> {
-        let (x, y) = (at.x.wrapping_sub(self.origin.x) as u32, at.y.wrapping_sub(self.origin.y) as u32);
-        (x < self.size.x as u32 && y < self.size.y as u32).then(|| y as usize * self.size.x as usize + x as usize)
+        let within = at.wrapping_sub(self.origin).as_uvec2();
+        (within.x < self.size.x as u32 && within.y < self.size.y as u32).then(|| self.offset(at))
     }
 
     #[inline]

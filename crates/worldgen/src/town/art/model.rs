@@ -45,6 +45,13 @@ pub enum Glow {
     Portal,
 }
 
+/// The camera never moves, so a closed skin can leave out its far side.
+#[derive(Clone, Copy, PartialEq)]
+enum Hull {
+    Open,
+    Closed,
+}
+
 #[derive(Default)]
 pub struct Model {
     pub triangles: Vec<Triangle>,
@@ -52,6 +59,7 @@ pub struct Model {
     pub held_out: usize,
     pub footprints: Vec<Footprint>,
     pub glows: Vec<(Glow, Vec3)>,
+    pub chimneys: Vec<Vec3>,
     model_from_local: Affine3A,
 }
 
@@ -121,6 +129,10 @@ impl Model {
         self.glows.push((glow, self.model_from_local.transform_point3(at)));
     }
 
+    pub fn smoke(&mut self, at: Vec3) {
+        self.chimneys.push(self.model_from_local.transform_point3(at));
+    }
+
     /// A flat convex polygon that is lit as if it faced `normal`.
     pub fn card(&mut self, paint: Paint, corners: &[Vec3], normal: Vec3) {
         let normals = [self.model_from_local.transform_vector3(normal).normalize_or(Vec3::Z); 3];
@@ -148,7 +160,7 @@ impl Model {
     }
 
     /// Joins rows of `columns` points, each with its normal, into a smooth skin.
-    fn skin(&mut self, paint: Paint, columns: usize, points: impl Iterator<Item = (Vec3, Vec3)>) {
+    fn skin(&mut self, paint: Paint, hull: Hull, columns: usize, points: impl Iterator<Item = (Vec3, Vec3)>) {
         let normal_from_local = self.model_from_local.matrix3.inverse().transpose();
         let points: Vec<_> = points
             .map(|(at, normal)| {
@@ -159,10 +171,12 @@ impl Model {
             for indices in [[first, first + 1, first + columns], [first + 1, first + columns + 1, first + columns]] {
                 let corners = indices.map(|index| points[index].0);
                 let normals = indices.map(|index| points[index].1);
-                // Both sides are drawn: light the one that the camera sees.
+
                 let flat = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
                 let side = (flat.dot(TO_CAMERA) * flat.dot(normals[0] + normals[1] + normals[2])).signum();
-                self.triangles.push(Triangle { corners, normals: normals.map(|normal| normal * side), paint });
+                if side > 0.0 || hull == Hull::Open {
+                    self.triangles.push(Triangle { corners, normals: normals.map(|normal| normal * side), paint });
+                }
             }
         }
     }
@@ -174,11 +188,15 @@ impl Model {
             (at, ((point(u + 0.002, v) - at) * 500.0).cross((point(u, v + 0.002) - at) * 500.0))
         };
         let points = spread(0.0, 1.0, rows).flat_map(|v| spread(0.0, 1.0, columns).map(move |u| (u, v)));
-        self.skin(paint, columns, points.map(|(u, v)| vertex(u, v)));
+        self.skin(paint, Hull::Open, columns, points.map(|(u, v)| vertex(u, v)));
     }
 
     /// Turns a profile of (radius, height) around the upright through `base`. A repeated point makes a crease.
     pub fn lathe(&mut self, paint: Paint, base: Vec3, profile: &[(f32, f32)]) {
+        self.turned(paint, Hull::Open, base, profile);
+    }
+
+    fn turned(&mut self, paint: Paint, hull: Hull, base: Vec3, profile: &[(f32, f32)]) {
         let widest = profile.iter().fold(0.0, |widest, &(radius, _)| radius.max(widest));
         let columns = (6.0 + widest * 22.0).min(32.0) as usize;
         let ring: Vec<_> = spread(0.0, TAU, columns).map(Vec2::from_angle).collect();
@@ -187,7 +205,7 @@ impl Model {
                 Vec2::from(profile[(row + 1).min(profile.len() - 1)]) - Vec2::from(profile[row.saturating_sub(1)]);
             ring.iter().map(move |&out| (base + (out * radius).extend(height), (out * slope.y).extend(-slope.x)))
         });
-        self.skin(paint, columns, points);
+        self.skin(paint, hull, columns, points);
     }
 
     /// An upright cylinder with a flat top.
@@ -201,7 +219,7 @@ impl Model {
         let profile: Vec<_> =
             spread(0.0, PI, rows).map(|angle| (angle.sin() * radius, -angle.cos() * radius)).collect();
         let place = Affine3A::from_translation(center) * Affine3A::from_scale(radii / radius);
-        self.with(place, |model| model.lathe(paint, Vec3::ZERO, &profile));
+        self.with(place, |model| model.turned(paint, Hull::Closed, Vec3::ZERO, &profile));
     }
 
     pub fn ball(&mut self, paint: Paint, center: Vec3, radius: f32) {
@@ -213,7 +231,7 @@ impl Model {
         let length = from.distance(to);
         let place = Affine3A::from_rotation_translation(Quat::from_rotation_arc(Vec3::Z, (to - from) / length), from);
         let profile = [(0.0, -start * 0.8), (start, 0.0), (end, length), (0.0, length + end * 0.8)];
-        self.with(place, |model| model.lathe(paint, Vec3::ZERO, &profile));
+        self.with(place, |model| model.turned(paint, Hull::Closed, Vec3::ZERO, &profile));
     }
 
     pub fn rod(&mut self, paint: Paint, from: Vec3, to: Vec3, radius: f32) {
@@ -232,6 +250,6 @@ impl Model {
                 (at + out * (start + (end - start) * t), out)
             })
         });
-        self.skin(paint, columns, points);
+        self.skin(paint, Hull::Closed, columns, points);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{IVec2, Vec2, Vec3, ivec2};
+use glam::{FloatExt, IVec2, Vec2, Vec3, ivec2};
 
 /// A number from 0 to 1 that depends only on the point and the seed.
 #[inline]
@@ -15,18 +15,11 @@ pub fn hash(at: IVec2, seed: u32) -> f32 {
     (bits >> 8) as f32 / (1 << 24) as f32
 }
 
-/// 0 at `from`, 1 at `to`, eased between and level beyond. `from` may be the greater.
-#[inline]
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
-
 /// Value noise from 0 to 1 that repeats every `period`.
 #[inline]
 pub fn tiling(at: Vec2, period: IVec2, seed: u32) -> f32 {
     let corner = at.floor();
-    let (x, y) = (ramp(0.0, 1.0, at.x - corner.x), ramp(0.0, 1.0, at.y - corner.y));
+    let (x, y) = ((at.x - corner.x).smoothstep(0.0, 1.0), (at.y - corner.y).smoothstep(0.0, 1.0));
     let low = corner.as_ivec2().rem_euclid(period);
     let high = IVec2::select((low + 1).cmpeq(period), IVec2::ZERO, low + 1);
     let row = |y| hash(ivec2(low.x, y), seed) * (1.0 - x) + hash(ivec2(high.x, y), seed) * x;
@@ -39,19 +32,15 @@ pub fn wobble(at: Vec2, seed: u32) -> f32 {
     tiling(at, IVec2::splat(1024), seed) * 2.0 - 1.0
 }
 
-pub struct Chance {
-    seed: u32,
-    draws: i32,
-}
+pub struct Chance(fastrand::Rng);
 
 impl Chance {
     pub fn new(seed: u32) -> Self {
-        Self { seed, draws: 0 }
+        Self(fastrand::Rng::with_seed(seed.into()))
     }
 
     pub fn unit(&mut self) -> f32 {
-        self.draws += 1;
-        hash(ivec2(self.draws, 7), self.seed)
+        self.0.f32()
     }
 
     pub fn range(&mut self, from: f32, to: f32) -> f32 {
@@ -59,7 +48,7 @@ impl Chance {
     }
 
     pub fn pick<'a, T>(&mut self, choices: &'a [T]) -> &'a T {
-        &choices[(self.unit() * choices.len() as f32) as usize]
+        &choices[self.0.u32(..choices.len() as u32) as usize]
     }
 
     pub fn in_disc(&mut self, radius: f32) -> Vec2 {

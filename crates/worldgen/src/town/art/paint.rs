@@ -2,10 +2,10 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
+use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
 
 use super::{
-    noise::{hash, ramp, wobble},
+    noise::{hash, wobble},
     picture::rgb,
 };
 
@@ -25,6 +25,8 @@ pub enum Finish {
     Thatch,
     Rock,
     MossyRock,
+    /// Fades upwards into the dark.
+    CaveRock,
 }
 
 #[derive(Clone, Copy)]
@@ -43,8 +45,8 @@ pub const WOOD: Paint = Finish::Timber.of(0x9A6B3E);
 pub const DARK_WOOD: Paint = Finish::Timber.of(0x5A3A26);
 pub const BOARDS: Paint = Finish::Boards.of(0xA87C4C);
 pub const LACQUER: Paint = Finish::Timber.of(0xBC3A28);
-pub const STONE: Paint = Finish::Rock.of(0xB8B2A2);
-pub const MASONRY: Paint = Finish::Masonry.of(0xA8A394);
+pub const STONE: Paint = Finish::Rock.of(0xB4AC98);
+pub const MASONRY: Paint = Finish::Masonry.of(0xACA48C);
 pub const STRAW: Paint = Finish::Thatch.of(0xD0AA5C);
 pub const GOLD: Paint = Finish::Shiny.of(0xE8B640);
 pub const IRON: Paint = Finish::Shiny.of(0x4A4C56);
@@ -68,16 +70,16 @@ impl Paint {
         match self.finish {
             Finish::Matte | Finish::Shiny | Finish::Glowing | Finish::Leaf => self.color,
             Finish::Plaster => {
-                let damp = ramp(1.3, 0.3, at.z + 0.4 * wobble(uv() * vec2(5.0, 1.0), 2));
+                let damp = (at.z + 0.4 * wobble(uv() * vec2(5.0, 1.0), 2)).smoothstep(1.3, 0.3);
                 self.color.lerp(rgb(0x9A8664), damp * 0.45) * (1.0 + 0.04 * mottle(2.5) + 0.025 * mottle(14.0))
             }
             Finish::Masonry => {
-                let moss = ramp(0.1, 0.9, mottle(1.3) + 0.3 * mottle(7.0) + 0.3 - at.z * 0.35);
+                let moss = (mottle(1.3) + 0.3 * mottle(7.0) + 0.3 - at.z * 0.35).smoothstep(0.1, 0.9);
                 mossy(moss * 0.45) * (courses(uv() / vec2(0.55, 0.28), vec2(0.07, 0.16)) + 0.06 * mottle(12.0))
             }
             Finish::Boards => {
                 let across = uv().x / 0.24;
-                let gap = ramp(0.0, 0.22, across - across.floor());
+                let gap = (across - across.floor()).smoothstep(0.0, 0.22);
                 let tone = 0.86 + 0.24 * hash(ivec2(across.floor() as i32, 0), 3);
                 self.color * (tone * (0.55 + 0.45 * gap) + 0.07 * wobble(uv() * vec2(24.0, 2.0), 4))
             }
@@ -86,8 +88,8 @@ impl Paint {
                 let course = at.z / 0.17;
                 let tile =
                     hash(ivec2(((at.x + at.y) * 2.6) as i32 + 64 * ((at.x - at.y) * 2.6) as i32, course as i32), 5);
-                let lap = 0.74 + 0.26 * ramp(1.0, 0.6, course.fract());
-                mossy(0.3 * ramp(0.2, 0.9, mottle(0.9))) * lap * (0.94 + 0.2 * tile + 0.08 * mottle(1.7))
+                let lap = 0.74 + 0.26 * course.fract().smoothstep(1.0, 0.6);
+                mossy(0.3 * mottle(0.9).smoothstep(0.2, 0.9)) * lap * (0.94 + 0.2 * tile + 0.08 * mottle(1.7))
             }
             Finish::Thatch => {
                 let straws = wobble(vec2(at.x * 26.0, (at.z - at.y) * 2.5), 6);
@@ -95,10 +97,15 @@ impl Paint {
                 self.color * (1.02 - 0.24 * layer * layer + 0.13 * straws + 0.08 * mottle(1.5))
             }
             Finish::Rock => self.color * (1.0 + 0.09 * mottle(3.0) + 0.07 * mottle(13.0)),
+            Finish::CaveRock => {
+                let strata = wobble(vec2(at.x * 1.4, at.z * 7.0 + at.x), 7);
+                self.color * (1.0 + 0.12 * strata + 0.08 * mottle(13.0)) * (0.12 + 0.88 * at.z.smoothstep(3.6, 0.4))
+            }
             Finish::MossyRock => {
-                let strata = ramp(0.12, 0.0, wobble(vec2(at.x * 0.9, at.z * 3.0 + at.x * 0.5), 7).abs());
-                let moss = ramp(0.72, 0.92, normal.z + 0.22 * mottle(2.2) + 0.12 * mottle(9.0));
-                mossy(moss * 0.9) * (1.0 + 0.1 * mottle(3.0) + 0.08 * mottle(13.0) - 0.2 * strata)
+                let strata = wobble(vec2(at.x * 0.9, at.z * 3.0 + at.x * 0.5), 7).abs().smoothstep(0.12, 0.0);
+                let moss = (normal.z + 0.22 * mottle(2.2) + 0.12 * mottle(9.0)).smoothstep(0.72, 0.92);
+                self.color.lerp(rgb(0x587434), moss * 0.9)
+                    * (1.0 + 0.1 * mottle(3.0) + 0.08 * mottle(13.0) - 0.2 * strata)
             }
         }
     }
@@ -109,7 +116,7 @@ pub fn courses(at: Vec2, joint: Vec2) -> f32 {
     let row = at.y.floor();
     let shifted = vec2(at.x + row * 0.5 + 0.3 * hash(ivec2(0, row as i32), 8), at.y);
     let inside = shifted - shifted.floor();
-    let face = ramp(0.0, joint.x * 1.6, inside.x) * ramp(0.0, joint.y * 1.6, inside.y);
-    let tone = 0.88 + 0.22 * hash(shifted.floor().as_ivec2(), 9) + 0.08 * ramp(0.7, 0.95, inside.y);
+    let face = inside.x.smoothstep(0.0, joint.x * 1.6) * inside.y.smoothstep(0.0, joint.y * 1.6);
+    let tone = 0.88 + 0.22 * hash(shifted.floor().as_ivec2(), 9) + 0.08 * inside.y.smoothstep(0.7, 0.95);
     0.56 + (tone - 0.56) * face
 }

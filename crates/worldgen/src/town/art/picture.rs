@@ -1,8 +1,8 @@
 //! Finished pixels. A picture's origin is its offset from the point that it is drawn at.
 
-use glam::{IVec2, UVec4, Vec3, Vec4};
+use glam::{IVec2, UVec4, Vec3, Vec4, ivec2};
 
-use super::grid::{Grid, points};
+use super::grid::Grid;
 
 /// Pixels are `0xAARRGGBB`, with straight alpha. Zero is the only transparent value.
 pub type Picture = Grid<u32>;
@@ -17,7 +17,7 @@ pub fn pixel(color: Vec3, alpha: f32) -> u32 {
     let steps = color.extend(alpha).clamp(Vec4::ZERO, Vec4::ONE) * Vec4::new(31.0, 31.0, 31.0, 15.0) + 0.5;
     let UVec4 { x: red, y: green, z: blue, w: alpha } = steps.as_uvec4();
     let colors = red << 16 | green << 8 | blue;
-    if alpha == 0 { 0 } else { (alpha << 24) * 17 | colors << 3 | (colors >> 2 & 0x07_0707) }
+    if alpha == 0 { 0 } else { (alpha * 17) << 24 | colors << 3 | (colors >> 2 & 0x07_0707) }
 }
 
 #[inline]
@@ -44,8 +44,12 @@ impl Picture {
 
     /// Mixes each pixel of `other`, moved by `shift`, into the pixel that it lands on.
     pub fn merge(&mut self, other: &Self, shift: IVec2, mix: impl Fn(u32, u32) -> u32) {
-        points(self.origin.max(other.origin + shift), self.end().min(other.end() + shift))
-            .for_each(|at| self[at] = mix(other[at - shift], self[at]));
+        let (min, max) = (self.origin.max(other.origin + shift), self.end().min(other.end() + shift));
+        for start in (min.y..max.y).map(|y| min.with_y(y)).filter(|_| min.x < max.x) {
+            let tops = &other.values[other.offset(start - shift)..][..(max.x - min.x) as usize];
+            let offset = self.offset(start);
+            self.values[offset..].iter_mut().zip(tops).for_each(|(bottom, &top)| *bottom = mix(top, *bottom));
+        }
     }
 
     pub fn draw(&mut self, top: &Self, shift: IVec2) {
@@ -53,13 +57,21 @@ impl Picture {
     }
 
     pub fn cropped(&self, origin: IVec2, size: IVec2) -> Self {
-        Self::from_fn(origin, size, |at| self.at(at))
+        let mut part = Self::filled(origin, size, 0);
+        part.merge(self, IVec2::ZERO, |top, _| top);
+        part
     }
 
     /// The smallest rectangle that holds every pixel which differs from `background`.
     pub fn trimmed(&self, background: u32) -> Self {
-        let drawn = self.points().filter(|&at| self[at] != background);
-        let (min, max) = drawn.fold((IVec2::MAX, IVec2::MIN), |(min, max), at| (min.min(at), max.max(at)));
+        let (mut min, mut max) = (IVec2::MAX, IVec2::MIN);
+        let is_drawn = |&pixel: &u32| pixel != background;
+        for (y, row) in (self.origin.y..).zip(self.values.chunks(self.size.x as usize)) {
+            if let (Some(first), Some(last)) = (row.iter().position(is_drawn), row.iter().rposition(is_drawn)) {
+                min = min.min(ivec2(self.origin.x + first as i32, y));
+                max = max.max(ivec2(self.origin.x + last as i32, y));
+            }
+        }
         if min.x > max.x { Self::default() } else { self.cropped(min, max - min + 1) }
     }
 

@@ -3,12 +3,11 @@
 //! Edges take four samples a pixel. The sun casts through a shadow map, and differences in depth add ink lines and
 //! shaded creases, which gives the drawn look.
 
-use glam::{IVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, ivec2, vec2, vec3};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles, ivec2, vec2, vec3, vec3a};
 
 use super::{
     grid::Grid,
     model::{Model, Triangle},
-    noise::ramp,
     paint::Finish,
     picture::{Picture, pixel, rgb},
 };
@@ -16,8 +15,8 @@ use super::{
 pub const CELL_PX: IVec2 = ivec2(48, 32);
 pub const TO_CAMERA: Vec3 = vec3(0.0, 0.745_356, 0.666_667);
 const TO_SUN: Vec3 = vec3(-0.56, 0.38, 0.736);
-const SUNLIGHT: Vec3 = vec3(0.66, 0.57, 0.38);
-const SKYLIGHT: Vec3 = vec3(0.60, 0.63, 0.75);
+const SUNLIGHT: Vec3 = vec3(0.62, 0.53, 0.33);
+const SKYLIGHT: Vec3 = vec3(0.58, 0.60, 0.69);
 const SHADOW: Vec3 = rgb(0x081020);
 /// Room around a sprite for its shadow to blur into.
 const MARGIN_PX: i32 = 10;
@@ -44,7 +43,7 @@ fn extent(triangles: &[Triangle], project: impl Fn(Vec3) -> Vec2, margin: i32) -
 
 /// Calls `plot` with each point of `grid` that a triangle covers, and the weights of its corners there.
 #[inline]
-fn fill<T>(grid: &mut Grid<T>, corners: [Vec2; 3], mut plot: impl FnMut(&mut T, Vec3)) {
+fn fill<T>(grid: &mut Grid<T>, corners: [Vec2; 3], mut plot: impl FnMut(&mut T, Vec3A)) {
     let [a, b, c] = corners.map(|corner| corner - grid.origin.as_vec2());
     let area = (b - a).perp_dot(c - a);
     if area.abs() < 1e-4 {
@@ -55,13 +54,13 @@ fn fill<T>(grid: &mut Grid<T>, corners: [Vec2; 3], mut plot: impl FnMut(&mut T, 
     if min.x >= max.x {
         return;
     }
-    let step = vec3(b.y - c.y, c.y - a.y, a.y - b.y) / area;
+    let step = vec3a(b.y - c.y, c.y - a.y, a.y - b.y) / area;
     for y in min.y..max.y {
         let at = vec2(min.x as f32, y as f32) + 0.5;
-        let mut weights = vec3((b - at).perp_dot(c - at), (c - at).perp_dot(a - at), (a - at).perp_dot(b - at)) / area;
+        let mut weights = vec3a((b - at).perp_dot(c - at), (c - at).perp_dot(a - at), (a - at).perp_dot(b - at)) / area;
         let row = (y * grid.size.x) as usize;
         for value in &mut grid.values[row + min.x as usize..row + max.x as usize] {
-            if weights.x > -1e-4 && weights.y > -1e-4 && weights.z > -1e-4 {
+            if weights.cmpgt(Vec3A::splat(-1e-4)).all() {
                 plot(value, weights);
             }
             weights += step;
@@ -74,7 +73,7 @@ fn heights(triangles: &[Triangle], project: impl Fn(Vec3) -> Vec2 + Copy) -> Gri
     let (origin, size) = extent(triangles, project, MARGIN_PX);
     let mut heights = Grid::filled(origin, size, NOTHING);
     for triangle in triangles {
-        let z = Vec3::from(triangle.corners.map(|corner| corner.z));
+        let z = Vec3A::from(triangle.corners.map(|corner| corner.z));
         fill(&mut heights, triangle.corners.map(project), |height, weights| *height = height.max(z.dot(weights)));
     }
     heights
@@ -90,8 +89,8 @@ struct Sample {
 fn nearest_surfaces(model: &Model, origin: IVec2, size: IVec2) -> Grid<Sample> {
     let mut samples = Grid::filled(origin * 2, size * 2, Sample { depth: NOTHING, triangle: 0, weights: Vec2::ZERO });
     for (index, triangle) in (1..).zip(&model.triangles) {
-        let depths = Vec3::from(triangle.corners.map(|corner| corner.dot(TO_CAMERA)));
-        let z = Vec3::from(triangle.corners.map(|corner| corner.z));
+        let depths = Vec3A::from(triangle.corners.map(|corner| corner.dot(TO_CAMERA)));
+        let z = Vec3A::from(triangle.corners.map(|corner| corner.z));
         fill(&mut samples, triangle.corners.map(|corner| px_from_model(corner) * 2.0), |sample, weights| {
             let depth = depths.dot(weights);
             if depth > sample.depth && z.dot(weights) > -1e-3 {
@@ -100,6 +99,12 @@ fn nearest_surfaces(model: &Model, origin: IVec2, size: IVec2) -> Grid<Sample> {
         });
     }
     samples
+}
+
+/// Rounds a value from 0 to 1 to the flat tones of a painted cel, which also compress well.
+#[inline]
+fn banded(value: f32, steps: f32) -> f32 {
+    (value * steps + 0.5) as i32 as f32 / steps
 }
 
 fn shade(triangle: &Triangle, weights: Vec2, sun_heights: &Grid<f32>) -> Vec3 {
@@ -116,15 +121,16 @@ fn shade(triangle: &Triangle, weights: Vec2, sun_heights: &Grid<f32>) -> Vec3 {
     let unshadowed = IVec2::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(is_lit).count() as f32 / 4.0;
     let facing = normal.dot(TO_SUN);
     let sun = match finish {
-        Finish::Leaf => ramp(-0.35, 1.0, facing) * (0.35 + 0.65 * unshadowed),
-        _ => ramp(-0.15, 0.95, facing) * unshadowed,
+        Finish::Leaf => banded(facing.smoothstep(-0.35, 1.0) * (0.4 + 0.6 * unshadowed), 4.0),
+        Finish::Matte | Finish::Shiny => banded(facing.smoothstep(-0.15, 0.95) * unshadowed, 2.0),
+        _ => facing.smoothstep(-0.15, 0.95) * unshadowed,
     };
     let glint = match finish {
-        Finish::Shiny => 0.55 * normal.dot((TO_SUN + TO_CAMERA).normalize()).max(0.0).powi(16),
-        Finish::RoofTile => 0.12 * sun.powi(6),
+        Finish::Shiny => 0.3 * f32::from(normal.dot((TO_SUN + TO_CAMERA).normalize()) > 0.95),
+        Finish::RoofTile => 0.07 * sun.powi(6),
         _ => 0.0,
     };
-    color * (SKYLIGHT * (0.94 + 0.12 * normal.z) + SUNLIGHT * sun) + glint
+    color * (SKYLIGHT + SUNLIGHT * sun) + glint
 }
 
 #[derive(Clone, Copy, Default)]
@@ -175,11 +181,14 @@ pub fn render(model: &Model) -> Sprite {
         if color.w == 0.0 {
             return 0;
         }
-        let crease = (nearby[at].x / nearby[at].y - depth).clamp(-0.06, 0.3);
+        let crease = (nearby[at].x / nearby[at].y - depth).min(0.3);
         let drop = |step: IVec2| shaded.get(at + step).map_or(1.0, |beside| depth - beside.depth);
-        let edge = ramp(0.14, 0.4, drop(IVec2::X).max(drop(IVec2::Y)).max(drop(-IVec2::X)).max(drop(-IVec2::Y)));
+        let edge = drop(IVec2::X).max(drop(IVec2::Y)).max(drop(-IVec2::X)).max(drop(-IVec2::Y)).smoothstep(0.14, 0.4);
         let ink = ink / color.w;
-        pixel(color.xyz() / color.w * (1.0 - crease * 1.1 * (ink * 3.0).min(1.0)) * (1.0 - 0.42 * edge * ink), color.w)
+        pixel(
+            color.xyz() / color.w * (1.0 - banded((crease * (ink * 3.0).min(1.0)).max(0.4 * edge * ink), 7.0)),
+            color.w,
+        )
     });
     Sprite { picture: picture.trimmed(0), sun_heights }
 }
@@ -191,7 +200,7 @@ fn coverage(heights: &Grid<f32>) -> Grid<f32> {
 impl Sprite {
     /// The picture over the shadow that it casts.
     pub fn with_shadow(&self) -> Picture {
-        let shadow = coverage(&self.sun_heights).blurred(1).map(|&cover| pixel(SHADOW, (cover * 2.0).round() * 0.17));
+        let shadow = coverage(&self.sun_heights).blurred(1).map(|&cover| pixel(SHADOW, banded(cover, 1.0) * 0.3));
         let origin = shadow.origin.min(self.picture.origin);
         let mut both = shadow.cropped(origin, shadow.end().max(self.picture.end()) - origin);
         both.draw(&self.picture, IVec2::ZERO);

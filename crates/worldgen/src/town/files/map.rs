@@ -16,6 +16,7 @@ pub struct Image {
 pub struct Cell {
     pub back: Option<Image>,
     pub middle: Option<Image>,
+    pub middle_frames: u8,
     pub front: Option<Image>,
     pub front_frames: u8,
     pub front_is_additive: bool,
@@ -44,7 +45,7 @@ pub fn map_bytes(cells: &Grid<Cell>) -> Result<Vec<u8>> {
             file.extend(image.to_le_bytes());
         }
         let front_animation = cell.front_frames | u8::from(cell.front_is_additive) << 7;
-        file.extend([cell.door, cell.door_step, front_animation, 0, 0, 0]);
+        file.extend([cell.door, cell.door_step, front_animation, 0, cell.middle_frames, 0]);
         let (image, step, frames) =
             cell.tile_animation.map_or((0, 0, 0), |(first, frames)| (first + 1, 0x2001, frames));
         file.extend(i16::try_from(image)?.to_le_bytes());

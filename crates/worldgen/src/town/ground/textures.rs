@@ -1,10 +1,10 @@
 //! The ground's repeating textures. A texel is a colour and a height, which decides what shows where two meet.
 
-use glam::{IVec2, Vec2, Vec3, Vec4, ivec2, vec2};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4, ivec2, vec2};
 
 use crate::town::art::{
     grid::{Grid, points},
-    noise::{Chance, hash, ramp, tiling},
+    noise::{Chance, hash, tiling},
     picture::rgb,
 };
 
@@ -33,20 +33,20 @@ fn anywhere(chance: &mut Chance) -> IVec2 {
 }
 
 fn grass() -> Grid<Vec4> {
-    let shades = [0x3E6630, 0x4A7434, 0x568238, 0x63903C, 0x729C42, 0x84A84A, 0x98B656].map(rgb);
+    let shades = [0x3C6030, 0x4A7034, 0x587E38, 0x688C3C, 0x7A9A44, 0x90AA4E, 0xA8BC60].map(rgb);
     let shade = |level: f32| shades[(level * shades.len() as f32).clamp(0.0, shades.len() as f32 - 1.0) as usize];
-    let level = |at| 0.14 + 0.24 * clouds(at, 7, 1) + 0.2 * clouds(at, 23, 2);
+    let level = |at| 0.17 + 0.24 * clouds(at, 7, 1) + 0.2 * clouds(at, 23, 2);
     let mut grass = Grid::from_fn(IVec2::ZERO, PERIOD_PX, |at| shade(level(at) + 0.14 * hash(at / 2, 3)).extend(0.2));
     let mut chance = Chance::new(4);
-    for _ in 0..9000 {
+    for _ in 0..5200 {
         let root = anywhere(&mut chance);
-        let (level, height) = (level(root) + chance.range(-0.05, 0.16), chance.range(3.0, 7.0));
+        let (level, height) = (level(root) + chance.range(-0.08, 0.2), chance.range(4.0, 9.0));
         for blade in -1..=1 {
             let lean = blade as f32 * 0.45 + chance.range(-0.2, 0.4);
             for step in 0..height as i32 {
                 let rise = step as f32 / height;
                 let at = root + ivec2(blade * 2 + (lean * step as f32 * rise).round() as i32, -step);
-                grass[at.rem_euclid(PERIOD_PX)] = shade(level - 0.14 + 0.44 * rise).extend(1.0);
+                grass[at.rem_euclid(PERIOD_PX)] = shade(level - 0.26 + 0.64 * rise).extend(1.0);
             }
         }
     }
@@ -79,7 +79,7 @@ fn earth() -> Grid<Vec4> {
 /// Rounded stones. The height is one chance value for a whole stone, and zero in the joints.
 fn cobbles() -> Grid<Vec4> {
     const STONES: IVec2 = ivec2(42, 42);
-    let colors: [Vec3; 5] = [0xB0A894, 0xA49E90, 0xBCB098, 0x9C9A90, 0xB4A48A].map(rgb);
+    let colors: [Vec3; 5] = [0xB8AC90, 0xACA28C, 0xC4B494, 0xA49E8C, 0xBCA886].map(rgb);
     let centers = Grid::from_fn(IVec2::NEG_ONE, STONES + 2, |stone| {
         let id = stone.rem_euclid(STONES);
         stone.as_vec2() + 0.14 + 0.72 * vec2(hash(id, 9), hash(id, 10))
@@ -95,7 +95,7 @@ fn cobbles() -> Grid<Vec4> {
             }
         });
         let (id, inset) = (stone.rem_euclid(STONES), second - nearest);
-        let bevel = (centers[stone] - here).normalize_or_zero().dot(Vec2::new(0.6, 0.8)) * ramp(0.42, 0.1, inset);
+        let bevel = (centers[stone] - here).normalize_or_zero().dot(Vec2::new(0.6, 0.8)) * inset.smoothstep(0.42, 0.1);
         let light = 1.0 + 0.06 * (bevel * 2.4).round() - 0.04 * hash(at / 2, 11).round();
         match inset > 0.09 {
             true => (colors[(hash(id, 12) * 5.0) as usize] * light).extend(0.01 + hash(id, 13)),

@@ -1,6 +1,6 @@
 //! The cave: chambers and tunnels walled with crags, lit by fires and crystals.
 
-use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
+use glam::{FloatExt, IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 
 use super::{
     ARRIVAL, Map,
@@ -12,7 +12,7 @@ use super::{
 use crate::town::{
     art::{
         grid::points,
-        noise::{Chance, ramp, wobble},
+        noise::{Chance, wobble},
         paint::Finish,
     },
     files::envir::{Link, Listing, Spawn},
@@ -29,8 +29,8 @@ const SIZE: IVec2 = IVec2::splat(48);
 const POOL: Vec2 = vec2(30.0, 24.0);
 /// Centres and radii.
 const CHAMBERS: [(Vec2, f32); 5] =
-    [(vec2(23.0, 24.0), 6.8), (POOL, 5.5), (vec2(11.0, 36.0), 5.0), (vec2(37.0, 38.0), 5.0), (vec2(37.0, 11.0), 4.5)];
-const FIRES: [(i32, i32); 7] = [(17, 20), (23, 20), (21, 28), (9, 34), (35, 35), (39, 38), (24, 39)];
+    [(vec2(22.0, 24.0), 7.0), (POOL, 5.5), (vec2(11.0, 36.0), 5.0), (vec2(37.0, 38.0), 5.0), (vec2(37.0, 11.0), 4.5)];
+const FIRES: [(i32, i32); 7] = [(18, 20), (22, 20), (21, 28), (9, 34), (35, 35), (39, 38), (24, 39)];
 const CRYSTALS: [(i32, i32); 8] = [(28, 20), (33, 22), (33, 27), (17, 25), (35, 9), (39, 10), (37, 14), (13, 38)];
 
 fn tunnels() -> [Course; 4] {
@@ -57,7 +57,7 @@ fn land(at: Vec2, rock_depth: f32) -> Land {
         earth: -3.0,
         cobbles: (at.distance(PORTAL.as_vec2() + vec2(0.0, 1.5)) - 3.0).min(at.distance(CHAMBERS[3].0) - 3.0),
         tilled: 3.0,
-        tint: stone * ramp(3.0, -2.0, rock_depth),
+        tint: stone * rock_depth.smoothstep(3.0, -2.0),
     }
 }
 
@@ -83,20 +83,20 @@ pub fn build(textures: &Textures, libraries: &mut Libraries) -> Map {
     let depth = |cell: IVec2| rock_depth(&tunnels, cell.as_vec2());
     let terrain = Terrain::new(textures, SIZE, None, &|at| land(at, rock_depth(&tunnels, at)));
     let crags = |tone: f32, height: f32| {
-        variants(3, |seed| {
+        variants(5, |seed| {
             Prop::still(SOUTH, |model| {
-                rocks::boulder(model, seed, CAVE_ROCK.toned(tone), 1.3, height + seed as f32 * 0.3)
+                rocks::boulder(model, seed, CAVE_ROCK.toned(tone), 1.3, height + seed as f32 * 0.2)
             })
         })
     };
-    let (low_walls, high_walls, far_walls) = (crags(0.8, 1.0), crags(0.95, 2.7), crags(0.35, 1.9));
-    let crystals = variants(2, |seed| {
-        Prop::still(SOUTH, |model| rocks::crystals(model, seed, [0x58C0F0, 0xA878F0][seed as usize]))
+    let (low_walls, high_walls, far_walls) = (crags(0.7, 1.0), crags(1.0, 2.9), crags(0.22, 1.2));
+    let crystals = variants(4, |seed| {
+        Prop::still(SOUTH, |model| rocks::crystals(model, seed, [0x58C0F0, 0xA878F0][seed as usize % 2]))
     });
     let stalagmites = variants(3, |seed| Prop::still(SOUTH, |model| rocks::stalagmites(model, seed)));
     let litter = variants(5, |seed| {
         Prop::flat(SOUTH, |model| match seed {
-            0 => plants::mushrooms(model, seed, Finish::Glowing.of(0x60D8C0)),
+            0 => plants::mushrooms(model, seed, Finish::Shiny.of(0x50C8B4)),
             _ => rocks::rubble(model, seed, CAVE_ROCK),
         })
     });
@@ -109,7 +109,7 @@ pub fn build(textures: &Textures, libraries: &mut Libraries) -> Map {
     stage.place(&mouth, PORTAL);
     stage.place(&treasure, ivec2(38, 36));
     FIRES.into_iter().for_each(|cell| stage.place(&brazier, cell.into()));
-    CRYSTALS.into_iter().for_each(|cell| stage.place(chance.pick(&crystals), cell.into()));
+    CRYSTALS.into_iter().zip(crystals.iter().cycle()).for_each(|(cell, prop)| stage.place(prop, cell.into()));
     for cell in points(IVec2::ZERO, SIZE).filter(|&cell| !listing.is_near(cell) && terrain.land(cell).water > 0.5) {
         // Walls stay low where they would hide the floor behind them.
         let walls = if depth(cell - ivec2(0, 3)) < 0.0 { &low_walls } else { &high_walls };

@@ -26,6 +26,20 @@ pub struct Strip {
     pub frames: Vec<Picture>,
 }
 
+/// Where light or smoke leaves a prop.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub px: IVec2,
+    /// The cell whose strip it must be drawn after.
+    pub after: IVec2,
+}
+
+impl Source {
+    pub fn moved(self, cells: IVec2) -> Self {
+        Self { px: self.px + cells * CELL_PX, after: self.after + cells }
+    }
+}
+
 /// Positions count from the cell that the prop stands on.
 #[derive(Default)]
 pub struct Prop {
@@ -34,8 +48,9 @@ pub struct Prop {
     pub decal: Picture,
     pub shadow: Picture,
     pub ground: Vec<(IVec2, Ground)>,
-    /// Each with its pixel, and the cell whose strip it must be drawn after.
-    pub glows: Vec<(Glow, IVec2, IVec2)>,
+
+    pub glows: Vec<(Glow, Source)>,
+    pub chimneys: Vec<Source>,
 }
 
 impl Prop {
@@ -64,17 +79,18 @@ impl Prop {
         let model = &frames[0];
         let sprites: Vec<_> = frames.iter().map(render).collect();
         let pictures: Vec<_> = sprites.iter().map(|sprite| &sprite.picture).collect();
-        let glow = |&(glow, at)| {
+        let source = |at| {
             let px = px_from_model(at).as_ivec2();
             let column = px.x.div_euclid(CELL_PX.x);
-            (glow, px, ivec2(column, sorting_row(&model.footprints, column)))
+            Source { px, after: ivec2(column, sorting_row(&model.footprints, column)) }
         };
         Self {
             strips: cut(&pictures, &model.footprints),
             decal: Picture::default(),
             shadow: sprites[0].ground_shadow(model),
             ground: marked_cells(&model.footprints),
-            glows: model.glows.iter().map(glow).collect(),
+            glows: model.glows.iter().map(|&(glow, at)| (glow, source(at))).collect(),
+            chimneys: model.chimneys.iter().copied().map(source).collect(),
         }
     }
 }

@@ -7,7 +7,7 @@ use flate2::Compression;
 use glam::{IVec2, ivec2};
 use rayon::prelude::*;
 
-use super::prop::{FRAMES, Prop, Strip};
+use super::prop::{FRAMES, Prop, Source, Strip};
 use crate::town::{
     art::{
         grid::{Grid, points},
@@ -19,7 +19,7 @@ use crate::town::{
         library::{Library, write_library},
         map::{Cell, Image},
     },
-    ground::Terrain,
+    ground::{RIPPLE_FRAMES, Terrain},
     scenery::glows,
 };
 
@@ -27,6 +27,9 @@ use crate::town::{
 const BLOCK: i32 = 16;
 /// The client draws the additive images of library 14 this far above their cell, plus their offsets.
 const GLOW_RISE_PX: IVec2 = ivec2(0, 64);
+
+/// Not 8 or 10, which the client would draw additively.
+const SMOKE_FRAMES: u8 = 6;
 
 #[derive(Default)]
 pub struct Libraries {
@@ -65,7 +68,8 @@ struct Spot<'a> {
 pub struct Stage<'a> {
     pub terrain: &'a Terrain<'a>,
     spots: Grid<Spot<'a>>,
-    glows: Vec<(Glow, IVec2, IVec2)>,
+    glows: Vec<(Glow, Source)>,
+    chimneys: Vec<Source>,
     doors: u8,
 }
 
@@ -80,7 +84,13 @@ struct Layers {
 impl<'a> Stage<'a> {
     pub fn new(terrain: &'a Terrain, size: IVec2) -> Self {
         let spot = |cell| Spot { blocked: terrain.land(cell).water < 0.25, ..Spot::default() };
-        Self { terrain, spots: Grid::from_fn(IVec2::ZERO, size, spot), glows: Vec::new(), doors: 0 }
+        Self {
+            terrain,
+            spots: Grid::from_fn(IVec2::ZERO, size, spot),
+            glows: Vec::new(),
+            chimneys: Vec::new(),
+            doors: 0,
+        }
     }
 
     pub fn block(&mut self, cell: IVec2) {
@@ -118,7 +128,8 @@ impl<'a> Stage<'a> {
         }
         self.spread(&prop.decal, at, |spot| &mut spot.decals);
         self.spread(&prop.shadow, at, |spot| &mut spot.shadows);
-        self.glows.extend(prop.glows.iter().map(|&(glow, px, cell)| (glow, at * CELL_PX + px, at + cell)));
+        self.glows.extend(prop.glows.iter().map(|&(glow, source)| (glow, source.moved(at))));
+        self.chimneys.extend(prop.chimneys.iter().map(|source| source.moved(at)));
     }
 
     /// Lists a picture in each cell that it reaches.
@@ -180,22 +191,37 @@ impl<'a> Stage<'a> {
             cell.door_step = u8::from(front.len() == 2);
             cell.front_frames = if front.len() == FRAMES { FRAMES as u8 } else { 0 };
             cell.front = (!front.is_empty()).then(|| Image { library: 2, index: libraries.objects.add(front) });
-            cell.tile_animation = ripples
-                .map(|frames| (frames.len() as u8, frames))
-                .map(|(count, frames)| (libraries.ripples.add(frames), count));
+            cell.tile_animation = ripples.map(|frames| (libraries.ripples.add(frames), RIPPLE_FRAMES));
         }
-        for &(glow, px, after) in &self.glows {
-            // A cell has one front image, so a glow takes the first free cell below its lamp.
-            let mut below = (after.y..size.y).map(|row| after.with_y(row));
-            let Some(at) = below.find(|&at| cells.get(at).is_some_and(|cell| cell.front.is_none())) else { continue };
+        self.add_glows(&mut cells, &mut libraries.glows);
+        self.add_smoke(&mut cells, &mut libraries.decals);
+        cells
+    }
+
+    fn add_glows(&self, cells: &mut Grid<Cell>, library: &mut Library) {
+        for &(glow, Source { px, after }) in &self.glows {
+            let Some(at) = first_from(cells, after, |cell| cell.front.is_none()) else { continue };
             let offset = px - at * CELL_PX + GLOW_RISE_PX;
             let frames = glows::frames(glow, FRAMES).map(|frame| Picture { origin: frame.origin + offset, ..frame });
             let cell = &mut cells[at];
-            cell.front = Some(Image { library: 14, index: libraries.glows.add(frames.collect()) });
+            cell.front = Some(Image { library: 14, index: library.add(frames.collect()) });
             (cell.front_frames, cell.front_is_additive, cell.light) = (FRAMES as u8, true, 1);
         }
-        cells
     }
+
+    fn add_smoke(&self, cells: &mut Grid<Cell>, library: &mut Library) {
+        for source in &self.chimneys {
+            let Some(at) = first_from(cells, source.after + IVec2::Y, |cell| cell.middle.is_none()) else { continue };
+            let frames = glows::smoke(source.px - (at + IVec2::Y) * CELL_PX, SMOKE_FRAMES.into());
+            cells[at].middle = Some(Image { library: 1, index: library.add(frames) });
+            cells[at].middle_frames = SMOKE_FRAMES;
+        }
+    }
+}
+
+/// A cell has one image in each layer, so light and smoke are drawn by the first free cell below their source.
+fn first_from(cells: &Grid<Cell>, start: IVec2, is_free: fn(&Cell) -> bool) -> Option<IVec2> {
+    (start.y..cells.size.y).map(|row| start.with_y(row)).find(|&at| cells.get(at).is_some_and(is_free))
 }
 
 /// Stacks the strips that share a cell.

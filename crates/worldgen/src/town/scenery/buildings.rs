@@ -12,7 +12,7 @@ use crate::town::art::{
 
 pub const SLATE: Paint = Finish::RoofTile.of(0x5A708C);
 pub const CLAY: Paint = Finish::RoofTile.of(0xB8603C);
-pub const JADE: Paint = Finish::RoofTile.of(0x448C7C);
+pub const JADE: Paint = Finish::RoofTile.of(0x3C7C6C);
 const PLASTER: Paint = Finish::Plaster.of(0xEEE2C4);
 const WINDOW_PAPER: Paint = Finish::Glowing.of(0xF0CC84);
 const STOREY: f32 = 2.75;
@@ -20,7 +20,7 @@ const PLINTH: f32 = 0.28;
 
 /// Draws on the plane y = 0, facing forwards.
 fn window(model: &mut Model, frame: Paint, width: f32, sill: f32) {
-    let height = 0.85;
+    let height = 0.8;
     model.cuboid(frame, vec3(0.0, 0.0, sill - 0.08), vec3(width + 0.16, 0.08, height + 0.16));
     model.cuboid(frame, vec3(0.0, 0.0, sill - 0.1), vec3(width + 0.24, 0.24, 0.07));
     model.cuboid(WINDOW_PAPER, vec3(0.0, 0.0, sill), vec3(width, 0.1, height));
@@ -48,7 +48,7 @@ pub fn door_leaves(model: &mut Model, paint: Paint, size: Vec2, open: bool) {
 
 fn doorway(model: &mut Model, frame: Paint, open: bool) {
     model.cuboid(frame, Vec3::ZERO, vec3(1.45, 0.08, 2.05));
-    for (color, height, depth) in [(0x38200F, 1.92, 0.09), (0x80481C, 0.7, 0.1), (0xD08C3C, 0.35, 0.11)] {
+    for (color, height, depth) in [(0x603414, 1.92, 0.09), (0xA06024, 1.2, 0.1), (0xE0A048, 0.55, 0.11)] {
         model.cuboid(Finish::Glowing.of(color), Vec3::ZERO, vec3(1.2, depth, height));
     }
     door_leaves(
@@ -92,7 +92,7 @@ impl Storey {
         for index in 0..bays {
             model.with(shift((index as f32 + 0.5) * bay - half_width, 0.0, 0.0), |model| match door {
                 Some(open) if index == bays / 2 => doorway(model, self.frame, open),
-                _ => window(model, self.frame, 0.8, 0.82),
+                _ => window(model, self.frame, 0.66, 0.85),
             });
         }
     }
@@ -105,7 +105,8 @@ fn plinth(model: &mut Model, half_size: Vec2, steps: usize) {
     model.cuboid(STONE, Vec3::Z * (height - 0.07), (half_size * 2.0 + 0.08).extend(0.07));
     for step in 1..steps * 2 {
         let size = vec3(1.0 + steps as f32 * 0.7, 0.5 * step as f32, height - PLINTH / 2.0 * step as f32);
-        model.cuboid(STONE, Vec3::Y * half_size.y, size);
+        model.cuboid(STONE.toned(0.62), Vec3::Y * half_size.y, size);
+        model.cuboid(STONE.toned(1.05), vec3(0.0, half_size.y, size.z), size.with_z(0.01));
     }
     model.block(half_size.x, half_size.y);
     model.mark(Ground::Doorway, vec2(0.0, half_size.y + 0.7), vec2(0.5, 0.4));
@@ -120,9 +121,15 @@ fn lanterns(model: &mut Model, at: Vec3) {
     SIDES.into_iter().for_each(|side| paper_lantern(model, at.with_x(at.x * side)));
 }
 
+fn chimney(model: &mut Model, base: Vec3, height: f32) {
+    model.cuboid(MASONRY, base, vec3(0.65, 0.65, height));
+    model.cuboid(DARK_WOOD.toned(0.4), base.with_z(height), vec3(0.4, 0.4, 0.01));
+    model.smoke(base.with_z(height));
+}
+
 pub fn house(model: &mut Model, roof: Paint, half_size: Vec2, hip: f32, open: bool) {
     plinth(model, half_size + 0.22, 1);
-    Storey { half_size, floor: PLINTH, height: STOREY + 0.2, frame: DARK_WOOD, door: Some(open) }.build(model);
+    Storey { half_size, floor: PLINTH, height: STOREY, frame: DARK_WOOD, door: Some(open) }.build(model);
     Roof { paint: roof, half_size: half_size + 0.55, eave_height: STOREY + 0.15, rise: half_size.y * 1.05, hip }
         .build(model);
     paper_lantern(model, vec3(0.95, half_size.y + 0.45, 2.15));
@@ -132,9 +139,8 @@ pub fn cottage(model: &mut Model, open: bool) {
     let half_size = vec2(2.2, 1.5);
     plinth(model, half_size + 0.15, 1);
     Storey { half_size, floor: PLINTH, height: STOREY, frame: WOOD.toned(0.8), door: Some(open) }.build(model);
-    Roof { paint: STRAW, half_size: half_size + 0.5, eave_height: STOREY + 0.1, rise: 1.9, hip: 0.7 }.build(model);
-    model.cuboid(MASONRY, vec3(0.9, -0.4, 3.0), vec3(0.6, 0.6, 2.3));
-    model.cuboid(DARK_WOOD.toned(0.4), vec3(0.9, -0.4, 5.3), vec3(0.36, 0.36, 0.01));
+    Roof { paint: STRAW, half_size: half_size + 0.5, eave_height: STOREY + 0.3, rise: 1.8, hip: 0.7 }.build(model);
+    chimney(model, vec3(-0.7, -0.7, 0.0), 5.4);
 }
 
 pub fn inn(model: &mut Model, open: bool) {
@@ -209,8 +215,7 @@ pub fn smithy(model: &mut Model) {
     model.cuboid(MASONRY, vec3(-0.8, 0.6, 0.0), vec3(1.2, 1.2, 0.8));
     model.cuboid(Finish::Glowing.of(0xE05818), vec3(-0.8, 0.65, 0.8), vec3(0.75, 0.75, 0.02));
     model.glow(Glow::Fire, vec3(-0.8, 0.7, 0.85));
-    model.cuboid(MASONRY, vec3(-0.8, -0.3, 0.0), vec3(0.75, 0.75, 4.8));
-    model.cuboid(DARK_WOOD.toned(0.4), vec3(-0.8, -0.3, 4.8), vec3(0.45, 0.45, 0.01));
+    chimney(model, vec3(-0.9, -0.5, 0.0), 4.6);
     model.with(shift(0.7, 1.1, 0.0), super::furniture::anvil);
     Roof { paint: SLATE, half_size: vec2(2.0, 1.4), eave_height: 2.9, rise: 1.0, hip: 0.0 }.build(model);
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI, SQRT_2};
 
-use glam::{Affine3A, Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 
 use crate::town::art::{
     model::{Glow, Model, SIDES, around, pitch, scale, shift, spread, turn},
@@ -10,7 +10,7 @@ use crate::town::art::{
     paint::{BOARDS, DARK_WOOD, Finish, GOLD, IRON, LACQUER, Paint, STEEL, STONE, STRAW, WOOD},
 };
 
-const CANVAS: Paint = Finish::Matte.of(0xE4D8BC);
+const CANVAS: Paint = Finish::Plaster.of(0xDCD0B8);
 
 pub fn paper_lantern(model: &mut Model, at: Vec3) {
     model.egg(Finish::Glowing.of(0xD83C20), at, vec3(0.2, 0.2, 0.25));
@@ -128,7 +128,7 @@ pub fn stall(model: &mut Model, stripe: u32, wares: [u32; 3]) {
         model.rod(WOOD.toned(0.8), awning(u, v).with_z(0.0), awning(u, v) + Vec3::Z * 0.08, 0.05);
     }
     for band in 0..9 {
-        let paint = if band % 2 == 0 { Finish::Matte.of(stripe) } else { CANVAS };
+        let paint = if band % 2 == 0 { Finish::Plaster.of(stripe) } else { CANVAS };
         let across = |u: f32| (band as f32 + u) / 9.0;
         model.sheet(paint, [2, 6], &|u, v| awning(across(u), v));
         model.sheet(paint, [5, 2], &|u, v| awning(across(u), 1.0) - Vec3::Z * v * (0.14 + 0.12 * (u * PI).sin()));
@@ -215,8 +215,7 @@ pub fn boat(model: &mut Model) {
     [0.0, 1.0].into_iter().for_each(|side| model.tube(LACQUER.toned(0.8), 13, [0.05; 2], &|u| hull(u, side)));
     [-0.9, 0.9].into_iter().for_each(|x| model.cuboid(WOOD.toned(1.2), vec3(x, 0.0, 0.33), vec3(0.22, 0.9, 0.05)));
     model.sheet(STRAW, [2, 9], &|u, v| vec3(u * 1.1 - 0.6, (v * PI).cos() * 0.55, 0.36 + (v * PI).sin() * 0.7));
-    model
-        .with(Affine3A::from_rotation_y(-0.3), |model| model.rod(WOOD, vec3(0.3, 0.2, 0.2), vec3(2.2, 0.5, 0.1), 0.03));
+    model.rod(WOOD, vec3(0.3, 0.2, 0.3), vec3(2.1, 0.5, 0.75), 0.03);
 }
 
 pub fn treasure(model: &mut Model) {
@@ -230,8 +229,8 @@ pub fn treasure(model: &mut Model) {
 
 pub fn coins(model: &mut Model) {
     let mut chance = Chance::new(3);
-    for _ in 0..22 {
-        let at = chance.in_disc(0.3);
+    for (index, out) in spread(0.0, 0.3, 26).enumerate() {
+        let at = Vec2::from_angle(index as f32 * 2.4) * out;
         model.drum(GOLD.toned(chance.range(0.8, 1.15)), at.extend(0.2 - at.length() * 0.66), 0.075, 0.035);
     }
 }

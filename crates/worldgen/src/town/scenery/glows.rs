@@ -1,14 +1,15 @@
-//! The looping light that lamps, fires, crystals and portals add to the picture.
+//! The looping light that lamps, fires, crystals and portals add to the picture, and the smoke of chimneys.
 
 use std::f32::consts::TAU;
 
-use glam::{IVec2, Vec2, ivec2, vec2};
+use glam::{IVec2, Vec2, Vec3, ivec2, vec2};
 
 use crate::town::art::{
     model::Glow,
     noise::Chance,
-    picture::{Picture, rgb},
+    picture::{Picture, pixel, rgb},
     radiance::Radiance,
+    render::CELL_PX,
 };
 
 /// The client centres a cell's light at (36, 105) in its glow, so with this reach it falls on the ground below.
@@ -59,4 +60,22 @@ fn swirl(light: &mut Radiance, cycle: f32) {
             light.spot(at, Vec2::splat(5.5 - 2.0 * out), rgb(0x204868) * out.min(0.6) * (1.0 - out.powi(4)) * 1.6);
         }
     }
+}
+
+/// The frames of smoke that rises from `top`, in one column of cells whose foot is at y = 0.
+pub fn smoke(top: IVec2, count: usize) -> Vec<Picture> {
+    const RISE_PX: f32 = 96.0;
+    const PUFFS: usize = 7;
+    let frame = |frame: usize| {
+        let mut density = Radiance::dark(ivec2(0, top.y - RISE_PX as i32), ivec2(CELL_PX.x, 0));
+        for puff in 0..PUFFS * 2 {
+            let age = ((puff / 2) as f32 + frame as f32 / count as f32) / PUFFS as f32;
+            let sway = (age * 8.0 + (puff % 2) as f32 * 2.4).sin() * 7.0 * age;
+            let x = top.x as f32 + (CELL_PX.x / 2 - top.x) as f32 * age.sqrt() + sway;
+            let at = vec2(x, top.y as f32 - age * RISE_PX * 0.9 - (puff % 2) as f32 * 4.0);
+            density.spot(at, Vec2::splat(7.0 + 14.0 * age), Vec3::splat(0.42 * (1.0 - age) * (age * 12.0).min(1.0)));
+        }
+        density.map(|density| pixel(rgb(0xE0DCDC), density.x)).moved_to(IVec2::ZERO)
+    };
+    (0..count).map(frame).collect()
 }

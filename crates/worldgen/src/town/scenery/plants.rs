@@ -9,17 +9,18 @@ use crate::town::art::{
     noise::Chance,
     paint::{Finish, Paint},
     picture::rgb,
+    render::TO_CAMERA,
 };
 
 /// The colours of a plant's lowest and highest leaves.
 pub type Foliage = [u32; 2];
 
-pub const OAK: Foliage = [0x28583A, 0x80AC40];
-pub const LIME: Foliage = [0x3C6C30, 0xA8C04C];
-pub const CHERRY: Foliage = [0xC86890, 0xFFD4DC];
-pub const MAPLE: Foliage = [0x982C24, 0xF09438];
+pub const OAK: Foliage = [0x2C583C, 0x84A844];
+pub const LIME: Foliage = [0x406C34, 0xA8B850];
+pub const CHERRY: Foliage = [0xC8749C, 0xF4CCD8];
+pub const MAPLE: Foliage = [0x983828, 0xDC9440];
 const PINE: Foliage = [0x1C4438, 0x50884C];
-const WILLOW: Foliage = [0x487838, 0xA8C860];
+const WILLOW: Foliage = [0x44703C, 0xA0B85C];
 const BARK: Paint = Finish::Timber.of(0x6A4C34);
 
 fn leaf_paint([low, high]: Foliage, level: f32) -> Paint {
@@ -30,16 +31,19 @@ fn leaf(model: &mut Model, paint: Paint, at: Vec3, along: Vec3, across: Vec3, no
     model.card(paint, &[at - along, at + across, at + along, at - across], normal);
 }
 
-fn clump(model: &mut Model, chance: &mut Chance, foliage: Foliage, center: Vec3, radii: Vec3) {
-    model.egg(leaf_paint(foliage, 0.0), center, radii * 0.72);
-    let tone = chance.range(-0.12, 0.12);
-    for _ in 0..(radii.x * radii.x * 520.0) as usize {
+/// `tone` lightens or darkens the whole clump.
+fn clump(model: &mut Model, chance: &mut Chance, foliage: Foliage, center: Vec3, radii: Vec3, tone: f32) {
+    model.egg(leaf_paint(foliage, tone + 0.1).toned(0.9), center, radii * 0.7);
+    for _ in 0..(radii.x * radii.x * 1150.0) as usize {
         let out = chance.direction();
-        let facing = (out + chance.direction() * 0.7 + Vec3::Z * 0.4).normalize();
-        let along = facing.cross(chance.direction()).normalize() * chance.range(0.08, 0.13);
-        let paint = leaf_paint(foliage, 0.45 + 0.45 * out.z + tone + chance.range(-0.15, 0.15));
-        let at = center + out * radii * chance.range(0.78, 1.08);
-        leaf(model, paint, at, along, along.cross(facing) * 0.6, out + facing * 0.35);
+        if out.dot(TO_CAMERA) < -0.25 {
+            continue;
+        }
+        let facing = (out + chance.direction() * 0.6 + Vec3::Z * 0.4).normalize();
+        let along = facing.cross(chance.direction()).normalize() * chance.range(0.07, 0.105);
+        let paint = leaf_paint(foliage, 0.3 + 0.5 * out.z + tone + chance.range(-0.1, 0.1));
+        let at = center + out * radii * chance.range(0.8, 1.06);
+        leaf(model, paint, at, along, along.cross(facing) * 0.65, out + facing * 0.2);
     }
 }
 
@@ -59,14 +63,14 @@ fn trunk(model: &mut Model, chance: &mut Chance, height: f32, radius: f32) -> Ve
 pub fn broadleaf(model: &mut Model, seed: u32, foliage: Foliage, radius: f32) {
     let chance = &mut Chance::new(seed);
     let fork = trunk(model, chance, 1.5 + radius * 0.35, 0.12 * radius + 0.03);
-    let count = (radius * radius * 5.0) as usize;
+    let count = (radius * radius * 5.6) as usize;
     for (index, rise) in spread(0.0, 1.0, count).enumerate() {
         // A sunflower spiral covers the dome evenly.
         let out = (Vec2::from_angle(index as f32 * 2.4 + seed as f32) * (1.0 - rise * rise).sqrt()).extend(rise * 0.95);
-        let center = fork + Vec3::Z * 0.75 + out * radius * chance.range(0.62, 0.95);
+        let center = fork + Vec3::Z * 0.75 + out * radius * chance.range(0.74, 1.0);
         model.limb(BARK, (fork - Vec3::Z * 0.2, 0.1), (center, 0.035));
-        let size = chance.range(0.55, 0.82);
-        clump(model, chance, foliage, center, vec3(size, size, size * 0.72));
+        let size = chance.range(0.52, 0.74);
+        clump(model, chance, foliage, center, vec3(size, size, size * 0.66), 0.3 * rise - 0.1);
     }
 }
 
@@ -96,10 +100,10 @@ pub fn willow(model: &mut Model, seed: u32) {
     let chance = &mut Chance::new(seed);
     let fork = trunk(model, chance, 2.9, 0.27);
     for (bough, angle) in around(10).enumerate() {
-        let high = (bough % 3 == 0) as u8 as f32;
+        let high = f32::from(bough % 3 == 0);
         let crown = fork + (Vec2::from_angle(angle) * (1.35 - high * 0.85)).extend(chance.range(0.7, 1.2) + high);
         model.limb(BARK, (fork, 0.12), (crown, 0.04));
-        clump(model, chance, WILLOW, crown, vec3(0.55, 0.55, 0.32));
+        clump(model, chance, WILLOW, crown, vec3(0.55, 0.55, 0.32), 0.1);
         for _ in 0..20 {
             let out = Vec2::from_angle(angle + chance.range(-1.9, 1.9)).extend(0.0);
             let (reach, length, tone) = (chance.range(0.45, 0.85), chance.range(1.5, 2.9), chance.range(-0.2, 0.2));
@@ -146,7 +150,7 @@ pub fn bush(model: &mut Model, seed: u32, foliage: Foliage, blossoms: Option<u32
     for angle in around(3) {
         let size = chance.range(0.4, 0.56);
         let center = (Vec2::from_angle(angle + seed as f32) * 0.32).extend(size * 0.7);
-        clump(model, chance, foliage, center, Vec3::splat(size));
+        clump(model, chance, foliage, center, Vec3::splat(size), 0.0);
         if let Some(color) = blossoms {
             (0..26).for_each(|_| blossom(model, color, center + chance.direction() * size * 1.08));
         }
@@ -188,10 +192,10 @@ pub fn reeds(model: &mut Model, seed: u32) {
     }
 }
 
-pub fn wheat(model: &mut Model) {
-    const RIPE: Foliage = [0xA88838, 0xE8CC70];
+pub fn wheat(model: &mut Model, seed: u32) {
+    const RIPE: Foliage = [0xA88438, 0xD8B860];
     model.block(0.0, 0.0);
-    for tip in blades(model, &mut Chance::new(5), RIPE, 170, 0.58, 0.95) {
+    for tip in blades(model, &mut Chance::new(seed), RIPE, 260, 0.95, 0.95) {
         model.egg(leaf_paint(RIPE, tip.z), tip, vec3(0.028, 0.028, 0.09));
     }
 }
@@ -234,9 +238,9 @@ pub fn fallen_petals(model: &mut Model, foliage: Foliage) {
 
 pub fn mushrooms(model: &mut Model, seed: u32, cap: Paint) {
     let chance = &mut Chance::new(seed);
-    for _ in 0..5 {
-        let (root, size) = (chance.in_disc(0.42).extend(0.0), chance.range(0.08, 0.17));
-        model.drum(Finish::Matte.of(0xE0D4B8), root, size * 0.3, size * 1.8);
-        model.egg(cap, root + Vec3::Z * size * 1.9, vec3(size, size, size * 0.55));
+    for (angle, size) in around(4).zip([0.16, 0.08, 0.12, 0.07]) {
+        let root = (Vec2::from_angle(angle + 0.4) * chance.range(0.2, 0.4)).extend(0.0);
+        model.drum(Finish::Matte.of(0xE0D4B8), root, size * 0.3, size * 2.4);
+        model.egg(cap, root + Vec3::Z * size * 2.5, vec3(size, size, size * 0.55));
     }
 }

@@ -11,17 +11,17 @@ use crate::town::art::{
     paint::{Finish, Paint, STONE, WOOD},
 };
 
-pub const MOSSY: Paint = Finish::MossyRock.of(0x9C988C);
-pub const CAVE_ROCK: Paint = Finish::Rock.of(0x8C7C6C);
+pub const MOSSY: Paint = Finish::MossyRock.of(0x948C7C);
+pub const CAVE_ROCK: Paint = Finish::CaveRock.of(0x988878);
 
 /// A faceted lump with steep sides and a blunt top.
 fn lump(model: &mut Model, chance: &mut Chance, paint: Paint, base: Vec3, size: Vec3) {
-    const FACETS: IVec2 = ivec2(9, 5);
+    const FACETS: IVec2 = ivec2(11, 6);
     let start = chance.unit();
     let corners = Grid::from_fn(IVec2::ZERO, FACETS + IVec2::Y, |at| {
         let climb = at.y as f32 / FACETS.y as f32 * FRAC_PI_2;
         let out = Vec2::from_angle((at.x as f32 + 0.5 * at.y as f32) / FACETS.x as f32 * TAU + start);
-        let jitter = if at.y == FACETS.y { Vec3::ZERO } else { chance.direction() * vec3(0.15, 0.15, 0.08) };
+        let jitter = if at.y == FACETS.y { Vec3::ZERO } else { chance.direction() * vec3(0.14, 0.14, 0.07) };
         base + ((out * climb.cos().max(0.0).powf(0.6)).extend(climb.sin() * 1.1 - 0.1) + jitter) * size
     });
     let paint = paint.toned(chance.range(0.88, 1.08));
@@ -59,7 +59,7 @@ pub fn stalagmites(model: &mut Model, seed: u32) {
         let profile: Vec<_> = spread(0.0, 1.0, 9)
             .map(|t| ((1.0 - t).powf(1.3) * chance.range(0.16, 0.21) * (0.6 + height * 0.7), t * height))
             .collect();
-        model.lathe(CAVE_ROCK.toned(1.15), chance.in_disc(0.55).extend(0.0), &profile);
+        model.lathe(Finish::Rock.of(0x988870), chance.in_disc(0.55).extend(0.0), &profile);
     }
 }
 
@@ -86,7 +86,7 @@ pub fn cave_mouth(model: &mut Model, paint: Paint) {
     let chance = &mut Chance::new(11);
     model.mark(Ground::Blocked, vec2(0.0, -2.2), vec2(3.2, 1.4));
     lump(model, chance, paint, vec3(0.0, -2.7, 0.0), vec3(3.0, 2.0, 5.0));
-    lump(model, chance, paint, vec3(0.0, -1.1, 2.7), vec3(1.9, 1.0, 1.2));
+    lump(model, chance, paint, vec3(0.0, -1.35, 2.8), vec3(1.9, 1.0, 1.2));
     model.cuboid(Finish::Glowing.of(0x0C0A14), vec3(0.0, -0.9, 0.0), vec3(2.1, 0.9, 2.6));
     model.cuboid(WOOD.toned(0.85), vec3(0.0, -0.3, 2.5), vec3(2.9, 0.34, 0.3));
     for side in SIDES {

@@ -12,18 +12,28 @@ use super::{
 use crate::town::art::{
     model::{Ground, Model, SIDES, around, scale, shift, spread, turn},
     noise::Chance,
-    paint::{BLACK, BOARDS, DARK_WOOD, Finish, GOLD, LACQUER, MASONRY, STONE, WOOD},
+    paint::{BLACK, BOARDS, DARK_WOOD, Finish, GOLD, LACQUER, MASONRY, Paint, STONE, WOOD},
 };
 
 const BRIDGE_HALF_LENGTH: f32 = 3.6;
 
+/// A box as long as a piece of wall, without the ends that would show at each joint.
+fn course(model: &mut Model, paint: Paint, base: Vec3, depth: f32, height: f32) {
+    let section =
+        [(-0.5, 0.0), (-0.5, 1.0), (0.5, 1.0), (0.5, 0.0)].map(|(y, z)| base + vec3(0.0, y * depth, z * height));
+    let end = Vec3::X * (SQRT_2 + 0.02);
+    section
+        .windows(2)
+        .for_each(|pair| model.face(paint, &[pair[0] - end, pair[0] + end, pair[1] + end, pair[1] - end]));
+}
+
 /// Two diagonal steps of battlement.
 pub fn wall(model: &mut Model) {
     model.block(SQRT_2, 0.75);
-    model.cuboid(MASONRY, Vec3::ZERO, vec3(2.0 * SQRT_2, 1.2, 2.6));
-    model.cuboid(MASONRY.toned(0.9), Vec3::ZERO, vec3(2.0 * SQRT_2, 1.4, 0.56));
+    course(model, MASONRY, Vec3::ZERO, 1.2, 2.6);
+    course(model, MASONRY.toned(0.9), Vec3::ZERO, 1.4, 0.56);
     for side in SIDES {
-        model.cuboid(STONE, vec3(0.0, side * 0.56, 2.52), vec3(2.0 * SQRT_2, 0.3, 0.2));
+        course(model, STONE, vec3(0.0, side * 0.56, 2.52), 0.3, 0.2);
         for x in spread(-SQRT_2 * 2.0 / 3.0, SQRT_2 * 2.0 / 3.0, 3) {
             model.cuboid(STONE, vec3(x, side * 0.56, 2.72), vec3(0.55, 0.26, 0.4));
         }
@@ -69,7 +79,7 @@ pub fn bridge_deck(model: &mut Model) {
     model.mark(Ground::Deck, Vec2::ZERO, vec2(BRIDGE_HALF_LENGTH, 0.8));
     let mut chance = Chance::new(1);
     for x in spread(-BRIDGE_HALF_LENGTH, BRIDGE_HALF_LENGTH, 25) {
-        let size = vec3(0.275, chance.range(3.0, 3.14), 0.06);
+        let size = vec3(0.275, chance.range(3.0, 3.16), 0.06);
         model.cuboid(WOOD.toned(chance.range(0.95, 1.25)), vec3(x, 0.0, bridge_height(x) - 0.06), size);
     }
     model.sheet(DARK_WOOD, [12, 2], &|u, v| {
@@ -148,14 +158,18 @@ pub fn mill_wheel(model: &mut Model, phase: f32) {
     for angle in around(SPOKES) {
         model.with(shift(0.0, 0.0, 1.15) * Affine3A::from_rotation_y(angle + phase / SPOKES as f32), |model| {
             for side in SIDES {
-                model.cuboid(WOOD.toned(0.85), vec3(0.0, side * 0.33, 0.0), vec3(0.1, 0.07, 1.4));
-                model.cuboid(WOOD, vec3(0.0, side * 0.35, 1.2), vec3(0.9, 0.08, 0.17));
+                model.cuboid(WOOD.toned(1.15), vec3(0.0, side * 0.33, 0.0), vec3(0.1, 0.07, 1.4));
+                model.cuboid(WOOD.toned(1.3), vec3(0.0, side * 0.35, 1.2), vec3(0.9, 0.08, 0.17));
             }
             model.cuboid(WOOD, Vec3::Z * 1.1, vec3(0.06, 0.72, 0.5));
         });
     }
-    for (index, x) in spread(-1.2, 1.2, 9).enumerate() {
-        let size = 0.13 + 0.06 * (phase + index as f32 * 2.4).sin();
-        model.egg(Finish::Glowing.of(0xD4F0F8), vec3(x, 0.45, 0.02), vec3(size * 1.4, size, size * 0.6));
+    for (index, x) in spread(-1.1, 1.1, 15).enumerate() {
+        let size = 0.08 + 0.05 * (phase + index as f32 * 2.4).sin();
+        model.egg(
+            Finish::Glowing.of(0xD4F0F8),
+            vec3(x, 0.45 + 0.1 * (index as f32 * 1.7).sin(), 0.02),
+            vec3(size * 1.4, size, size * 0.6),
+        );
     }
 }

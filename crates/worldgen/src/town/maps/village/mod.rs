@@ -3,7 +3,7 @@
 mod land;
 mod wilds;
 
-use glam::{IVec2, vec2};
+use glam::{IVec2, Vec2, vec2};
 use rayon::prelude::*;
 
 use self::land::{CABBAGE_FIELD, PLAZA, Plan, WHEAT_FIELD, cell};
@@ -13,7 +13,7 @@ use super::{
     stage::{Libraries, Stage},
 };
 use crate::town::{
-    art::{grid::points, model::Model},
+    art::{grid::points, model::Model, noise::hash},
     files::envir::{Link, Listing, Merchant, Spawn},
     ground::{Terrain, Textures},
     scenery::{
@@ -27,8 +27,10 @@ use crate::town::{
 pub const ID: &str = "town";
 const SIZE: IVec2 = IVec2::splat(120);
 
+const CAVE_MOUTH: (f32, f32) = (20.0, -12.0);
+
 pub fn portal() -> IVec2 {
-    cell(20.0, -12.0)
+    cell(CAVE_MOUTH.0, CAVE_MOUTH.1)
 }
 
 /// How to make a prop, and every place where it stands.
@@ -46,92 +48,93 @@ fn houses() -> Vec<Placing> {
     vec![
         (|| Prop::with_door(SOUTH_WEST, buildings::hall), vec![(0.0, -7.0)]),
         (|| Prop::with_door(SOUTH_WEST, buildings::inn), vec![(-7.0, -3.0)]),
-        (|| Prop::with_door(SOUTH_WEST, buildings::pagoda), vec![(-11.0, -12.0)]),
-        (|| Prop::with_door(SOUTH_EAST, slate_house), vec![(-5.5, 4.5), (-13.0, 6.0), (-3.0, 14.0)]),
-        (|| Prop::with_door(SOUTH_WEST, slate_house), vec![(-14.0, -3.0), (-2.0, -14.0)]),
-        (|| Prop::with_door(SOUTH_EAST, clay_house), vec![(-13.0, 11.0)]),
-        (|| Prop::with_door(SOUTH_WEST, clay_house), vec![(5.0, 11.0), (3.0, -14.0)]),
-        (|| Prop::with_door(SOUTH_WEST, buildings::cottage), vec![(15.0, -3.0), (17.0, 10.0), (26.0, -3.0)]),
-        (|| Prop::still(SOUTH_EAST, buildings::smithy), vec![(-3.5, 8.5)]),
-        (|| Prop::still(SOUTH_WEST, buildings::pavilion), vec![(6.5, -8.5)]),
-        (|| Prop::still(SOUTH, |model| rocks::cave_mouth(model, rocks::MOSSY)), vec![(20.0, -12.0)]),
+        (|| Prop::with_door(SOUTH_WEST, buildings::pagoda), vec![(-10.0, -13.0)]),
+        (|| Prop::with_door(SOUTH_EAST, slate_house), vec![(-5.5, 4.5), (-13.5, 7.5), (-13.5, 17.5), (-2.0, -15.0)]),
+        (|| Prop::with_door(SOUTH_EAST, clay_house), vec![(-13.5, 12.5), (-4.0, 17.0)]),
+        (|| Prop::with_door(SOUTH_WEST, clay_house), vec![(5.0, 15.0), (3.0, -14.0), (-14.5, -4.5)]),
+        (|| Prop::with_door(SOUTH_WEST, buildings::cottage), vec![(16.0, -3.0), (17.0, 12.0), (29.0, -4.0)]),
+        (|| Prop::still(SOUTH_EAST, buildings::smithy), vec![(-3.5, 10.5)]),
+        (|| Prop::still(SOUTH_WEST, buildings::pavilion), vec![(6.5, -9.5)]),
+        (|| Prop::still(SOUTH, |model| rocks::cave_mouth(model, rocks::MOSSY)), vec![CAVE_MOUTH]),
     ]
 }
 
 fn works() -> Vec<Placing> {
     let run = |from: i32, to: i32| (from..=to).step_by(2).map(|step| step as f32);
-    let along_south_east = run(-15, 5).map(|a| (a, -17.0)).chain(run(-15, -4).chain(run(4, 5)).map(|a| (a, 17.0)));
-    let along_south_west = run(-15, -4).chain(run(4, 15)).chain([-4.0, 15.0]).map(|b| (-17.0, b));
+    let past_gate = |step: &f32| step.abs() > 3.0;
+    let side_walls = run(-16, 4).map(|a| (a, -18.0)).chain(run(-16, 4).filter(past_gate).map(|a| (a, 22.0)));
     vec![
-        (|| Prop::still(SOUTH_WEST, structures::wall), along_south_east.chain([(-4.0, 17.0)]).collect()),
-        (|| Prop::still(SOUTH_EAST, structures::wall), along_south_west.collect()),
-        (|| Prop::still(SOUTH_WEST, structures::tower), vec![(-17.0, -17.0), (-17.0, 17.0), (6.0, 17.0), (6.0, -17.0)]),
-        (|| Prop::with_door(SOUTH_EAST, structures::gate), vec![(-17.0, 0.0)]),
-        (|| Prop::with_door(SOUTH_WEST, structures::gate), vec![(0.0, 17.0)]),
+        (|| Prop::still(SOUTH_WEST, structures::wall), side_walls.collect()),
+        (|| Prop::still(SOUTH_EAST, structures::wall), run(-16, 20).filter(past_gate).map(|b| (-18.0, b)).collect()),
+        (|| Prop::still(SOUTH_WEST, structures::tower), vec![(-18.0, -18.0), (-18.0, 22.0), (6.0, 22.0), (6.0, -18.0)]),
+        (|| Prop::with_door(SOUTH_EAST, structures::gate), vec![(-18.0, 0.0)]),
+        (|| Prop::with_door(SOUTH_WEST, structures::gate), vec![(0.0, 22.0)]),
         (|| Prop::flat(SOUTH_WEST, structures::bridge_deck), vec![(8.0, 0.0)]),
         (|| Prop::still(SOUTH_WEST, structures::bridge_rail), vec![(8.0, -1.0), (8.0, 1.0)]),
         (|| Prop::moving(SOUTH, structures::fountain), vec![(0.0, 0.0)]),
-        (|| Prop::moving(SOUTH_EAST, structures::mill_wheel), vec![(7.5, 11.5)]),
+        (|| Prop::moving(SOUTH_EAST, structures::mill_wheel), vec![(7.5, 15.5)]),
+    ]
+}
+
+fn lights() -> Vec<Placing> {
+    let street =
+        [(5.0, -2.0), (5.0, 2.0), (11.5, -1.5), (-4.5, 1.5), (-1.5, 7.5), (-9.5, 1.5), (-14.5, 1.5), (1.5, 11.5)];
+    let lane = [(1.5, 16.5), (-11.5, 10.5), (-9.5, -7.5), (4.0, -11.0), (18.5, 1.5), (-2.0, 27.0), (-23.0, 2.0)];
+    vec![
+        (|| Prop::still(SOUTH, furniture::lamp_post), [&street[..], &lane].concat()),
+        (|| Prop::still(SOUTH_WEST, furniture::brazier), vec![(-1.5, -3.5), (1.5, -3.5), (19.5, -9.5), (22.5, -12.5)]),
+        (|| Prop::still(SOUTH, furniture::campfire), vec![(16.0, -8.0), (-25.0, 5.0)]),
     ]
 }
 
 fn street_furniture() -> Vec<Placing> {
-    let lamps = [(5.0, -2.0), (5.0, 2.0), (11.0, 2.0), (-4.5, 1.5), (-1.5, 5.5), (-9.5, 1.5), (-14.5, 1.5), (1.5, 9.5)];
-    let far_lamps = [(1.5, 14.5), (-9.0, 9.0), (-9.5, -6.5), (4.0, -11.0), (18.5, 1.5), (-2.0, 21.0), (-21.0, 2.0)];
+    fn stall(direction: usize, stripe: u32, wares: [u32; 3]) -> Prop {
+        Prop::still(direction, |model| furniture::stall(model, stripe, wares))
+    }
     vec![
-        (|| Prop::still(SOUTH, furniture::lamp_post), [&lamps[..], &far_lamps].concat()),
-        (|| Prop::still(SOUTH_WEST, furniture::brazier), vec![(-1.5, -3.5), (1.5, -3.5), (19.5, -9.5), (22.5, -12.5)]),
-        (|| Prop::still(SOUTH, furniture::campfire), vec![(15.0, -7.0), (-25.0, 5.0)]),
-        (|| Prop::moving(SOUTH, furniture::banner), vec![(-3.5, -3.5), (3.5, -3.5), (-2.0, 19.0), (2.0, 19.0)]),
-        (
-            || Prop::still(SOUTH_EAST, |model| furniture::stall(model, 0xC03830, [0xD83828, 0xF0A028, 0x88B838])),
-            vec![(-2.5, 3.5)],
-        ),
-        (
-            || Prop::still(SOUTH_WEST, |model| furniture::stall(model, 0x3868A8, [0x9048A0, 0xE8D058, 0xD86830])),
-            vec![(3.0, 5.0)],
-        ),
-        (
-            || Prop::still(SOUTH_WEST, |model| furniture::stall(model, 0xD89828, [0x68A840, 0xE8E0C8, 0xC03848])),
-            vec![(3.0, 8.0)],
-        ),
+        (|| Prop::moving(SOUTH, furniture::banner), vec![(3.0, -4.0), (-2.0, 24.0), (2.0, 24.0), (-16.0, 3.0)]),
+        (|| stall(SOUTH_EAST, 0xB83830, [0xD83828, 0xF0A028, 0x88B838]), vec![(-2.5, 3.5)]),
+        (|| stall(SOUTH_WEST, 0x386098, [0x9048A0, 0xE8D058, 0xD86830]), vec![(3.5, 5.5)]),
+        (|| stall(SOUTH_EAST, 0xC88828, [0x68A840, 0xE8E0C8, 0xC03848]), vec![(3.0, 9.0)]),
         (
             || Prop::still(SOUTH, furniture::barrels),
-            vec![(-4.0, -2.0), (-2.0, 11.0), (2.5, 12.5), (-11.0, 13.0), (17.5, -2.5)],
+            vec![(-4.0, -2.0), (-2.0, 12.0), (2.5, 15.5), (-11.5, 19.5), (18.5, -2.5)],
         ),
         (
             || Prop::still(SOUTH_WEST, furniture::crates),
-            vec![(5.0, 5.0), (-2.0, 6.0), (-11.5, -1.5), (5.0, 13.0), (23.0, -10.0)],
+            vec![(5.5, 5.5), (-3.0, 7.0), (-11.5, -1.5), (5.5, 12.5), (23.0, -10.0)],
         ),
         (
             || Prop::still(SOUTH, furniture::jars),
-            vec![(-8.5, -0.5), (-4.0, 6.0), (-11.5, 3.5), (14.5, 11.5), (0.5, -12.5)],
+            vec![(-9.5, -1.5), (3.5, 11.5), (-12.0, 5.0), (14.5, 12.5), (0.5, -12.5)],
         ),
-        (|| Prop::still(SOUTH_WEST, furniture::cart), vec![(14.5, 1.5), (-7.0, 12.0)]),
-        (|| Prop::still(SOUTH_EAST, furniture::bench), vec![(5.0, -4.0), (-8.0, 7.0)]),
-        (|| Prop::still(SOUTH, furniture::signpost), vec![(18.0, -4.0), (2.0, 22.0)]),
-        (|| Prop::flat(SOUTH_EAST, furniture::boat), vec![(8.5, 4.5), (11.0, -13.0)]),
+        (|| Prop::still(SOUTH_WEST, furniture::cart), vec![(23.0, -5.0), (-8.0, 15.0)]),
+        (|| Prop::still(SOUTH_EAST, furniture::bench), vec![(5.5, -4.5), (-8.0, 8.0)]),
+        (|| Prop::still(SOUTH, furniture::signpost), vec![(21.0, -2.0), (2.0, 27.0)]),
+        (|| Prop::flat(SOUTH_EAST, furniture::boat), vec![(8.5, 3.5), (11.0, -13.0)]),
     ]
 }
 
 fn farms() -> Vec<Placing> {
-    let rows = |[min, max]: [glam::Vec2; 2]| points(min.as_ivec2(), max.as_ivec2() + 1).map(|at| at.as_vec2().into());
-    let wheat = rows(WHEAT_FIELD).flat_map(|(a, b)| [(a, b), (a + 0.5, b + 0.5)]);
+    let rows = |[min, max]: [Vec2; 2]| points(min.as_ivec2(), max.as_ivec2() + 1).map(|at| at.as_vec2().into());
+    let (some_wheat, other_wheat) = rows(WHEAT_FIELD).partition(|&(a, b)| hash(cell(a, b), 1) < 0.5);
     vec![
         (|| Prop::flat(SOUTH_EAST, plants::cabbages), rows(CABBAGE_FIELD).collect()),
-        (|| Prop::still(SOUTH, plants::wheat), wheat.collect()),
+        (|| Prop::still(SOUTH, |model| plants::wheat(model, 1)), some_wheat),
+        (|| Prop::still(SOUTH, |model| plants::wheat(model, 2)), other_wheat),
         (
             || Prop::still(SOUTH_WEST, furniture::fence),
-            (14..=25).filter(|&a| a != 19).map(|a| (a as f32, 2.0)).collect(),
+            (15..=25).filter(|&a| a != 19).map(|a| (a as f32, 2.0)).collect(),
         ),
         (|| Prop::still(SOUTH_EAST, furniture::fence), (3..=10).map(|b| (27.0, b as f32)).collect()),
-        (|| Prop::still(SOUTH, furniture::haystack), vec![(20.0, 13.0), (22.0, 12.0), (23.0, -3.0)]),
+        (|| Prop::still(SOUTH, furniture::haystack), vec![(21.0, 14.0), (23.0, 13.0), (26.0, -3.0)]),
     ]
 }
 
 fn gardens() -> Vec<Placing> {
-    let cherries = vec![(-3.0, -2.0), (5.0, -6.0), (11.5, -3.5), (-8.0, -11.0), (-14.0, -9.0), (-8.0, 5.0)];
-    let maples = vec![(5.5, 3.5), (-6.0, -8.0), (-7.0, 14.0), (14.0, -9.0)];
+    let cherries =
+        vec![(-3.5, -3.5), (5.5, -6.5), (12.0, -5.0), (-6.0, -13.0), (-14.0, -11.0), (-8.0, 6.0), (-7.0, 20.0)];
+    let maples = vec![(11.5, 8.5), (-6.0, -8.0), (-7.5, 12.5), (14.0, -9.0)];
     vec![
         (|| Prop::flat(SOUTH, |model| plants::fallen_petals(model, CHERRY)), cherries.clone()),
         (|| Prop::flat(SOUTH, |model| plants::fallen_petals(model, MAPLE)), maples.clone()),
@@ -139,19 +142,19 @@ fn gardens() -> Vec<Placing> {
         (|| Prop::still(SOUTH, |model| plants::broadleaf(model, 22, MAPLE, 1.6)), maples),
         (
             || Prop::still(SOUTH, |model| plants::willow(model, 3)),
-            vec![(11.5, 7.5), (7.0, -13.0), (14.5, -13.5), (12.0, 15.0)],
+            vec![(11.5, 13.5), (7.0, -14.0), (14.5, -14.5), (12.0, 21.0)],
         ),
         (
             || Prop::still(SOUTH, |model| plants::bamboo(model, 4)),
-            vec![(-4.0, -10.0), (-5.0, -14.0), (-6.0, -15.0), (-15.0, -14.0), (-15.0, 14.0)],
+            vec![(-4.0, -10.0), (-5.0, -14.0), (-6.0, -15.0), (-15.0, -15.0), (-16.0, 4.0)],
         ),
         (
             || Prop::still(SOUTH, |model| plants::bush(model, 5, OAK, Some(0xF070A0))),
-            vec![(3.5, -4.5), (4.0, 3.0), (-7.0, 2.0), (12.0, -2.0)],
+            vec![(4.0, -5.0), (4.0, 3.0), (-7.0, 2.0), (13.0, -2.0)],
         ),
         (
             || Prop::still(SOUTH, |model| plants::bush(model, 6, LIME, Some(0xF8F4E0))),
-            vec![(4.0, -6.0), (2.0, 11.0), (-13.0, 2.0), (11.0, 3.0)],
+            vec![(4.0, -7.0), (2.0, 13.0), (-13.0, 2.0), (11.0, 2.0), (5.0, 3.0)],
         ),
     ]
 }
@@ -167,18 +170,18 @@ fn listing() -> Listing {
         spawns: vec![
             spawn("Toadstool", 12.5, 3.5, 3, 3),
             spawn("Boar", 18.0, -6.0, 4, 4),
-            spawn("Boar", 0.0, 24.0, 6, 5),
-            spawn("Wolf", -24.0, 0.0, 6, 5),
+            spawn("Boar", -1.0, 30.0, 6, 5),
+            spawn("Wolf", -26.0, -1.0, 6, 5),
             spawn("Wolf", 31.0, 1.0, 6, 4),
         ],
         merchants: vec![
-            merchant("Elder_Shen", 0.5, -3.5, 0),
-            merchant("Smith_Harl", -1.5, 8.5, 1),
+            merchant("Elder_Shen", -1.5, -2.5, 0),
+            merchant("Smith_Harl", -1.5, 9.5, 1),
             merchant("Grocer_Mei", -1.0, 3.0, 2),
-            merchant("Trader_Lin", 1.5, 5.5, 2),
+            merchant("Innkeeper_Lin", -8.5, -0.5, 2),
             merchant("Bridge_Guard", 4.5, -1.5, 3),
-            merchant("Gate_Guard", -15.0, -1.0, 3),
-            merchant("Fisher_Bo", 5.5, 6.5, 4),
+            merchant("Gate_Guard", -15.5, -1.5, 3),
+            merchant("Fisher_Bo", 6.0, 8.0, 4),
         ],
     }
 }
@@ -186,7 +189,7 @@ fn listing() -> Listing {
 pub fn build(textures: &Textures, libraries: &mut Libraries) -> Map {
     let plan = Plan::new();
     let terrain = Terrain::new(textures, SIZE, Some(PLAZA), &|at| plan.land(at));
-    let placings = [houses(), works(), street_furniture(), farms(), gardens()].concat();
+    let placings = [houses(), works(), lights(), street_furniture(), farms(), gardens()].concat();
     let props: Vec<_> = placings.par_iter().map(|(make, _)| make()).collect();
     let wilds = wilds::Wilds::new();
     let listing = listing();

@@ -1,6 +1,6 @@
 //! What grows and lies about by itself: forest, undergrowth, rocks and waterside plants.
 
-use glam::IVec2;
+use glam::{IVec2, vec2};
 
 use super::land::{forest, town_distance};
 use crate::town::{
@@ -34,7 +34,7 @@ pub struct Wilds {
 
 impl Wilds {
     pub fn new() -> Self {
-        let crowns = [(OAK, 2.1), (OAK, 1.8), (LIME, 1.9), (OAK, 2.0), (LIME, 1.6), (MAPLE, 1.8)];
+        let crowns = [(OAK, 2.1), (OAK, 1.8), (LIME, 1.9), (OAK, 2.0), (LIME, 1.6), (MAPLE, 1.7)];
         let petals = [0xF8F4E8, 0xF8D848, 0xB090F0, 0xF07878];
         Self {
             broadleaves: variants(6, |seed| {
@@ -93,15 +93,22 @@ impl Wilds {
             return None;
         }
         let (forest, from_town) = (forest(at), town_distance(at));
-        let has_room = verge > 2.0 && stage.is_clear(cell, 2);
+        // A crown would hide the road behind it.
+        let behind = stage.terrain.land(cell - IVec2::Y * 4);
+        let has_room = verge > 2.0 && behind.earth.min(behind.tilled) > 1.0 && stage.is_clear(cell, 2);
         // Behind the cave's mouth the ground breaks into crags.
-        let is_craggy = at.distance(super::portal().as_vec2() + glam::vec2(3.0, -6.0)) < 8.5;
+        let is_craggy = at.distance(super::portal().as_vec2() + vec2(2.0, -5.0)) < 6.5;
         let trees = if at.distance(super::PLAZA.center) < 17.0 { 0.0 } else { 0.03 + forest * 0.4 };
         let blooms = wobble(at * 0.22, 5);
-        if is_craggy && verge > 2.0 && roll < 0.4 && stage.is_clear(cell, 1) {
+        if is_craggy && verge > 1.5 && land.water > 2.5 && roll < 0.7 {
             Some(&self.crags)
         } else if has_room && roll < trees {
-            Some(if forest > 0.2 && wobble(at * 0.11, 6) + roll > 0.2 { &self.pines } else { &self.broadleaves })
+            // Pines and maples each keep to their own groves.
+            Some(match wobble(at * 0.11, 6) + roll {
+                0.2.. if forest > 0.2 => &self.pines,
+                ..-0.35 => &self.broadleaves[4..],
+                _ => &self.broadleaves[..5],
+            })
         } else if roll > 0.978 && verge > 1.2 && stage.is_clear(cell, 1) {
             Some(if roll > 0.994 && from_town > 0.0 { &self.stones } else { &self.bushes })
         } else if roll > 1.0 - 0.5 * blooms * (1.0 - forest) {
