@@ -19,6 +19,8 @@ pub struct Control {
     #[cfg_attr(target_arch = "wasm32", tsify(type = "boolean | number | string | null"))]
     pub default: Value,
     pub nullable: bool,
+    // Naming the type makes tsify write an intersection; an interface cannot extend a union.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Widget"))]
     #[serde(flatten)]
     pub widget: Widget,
 }
