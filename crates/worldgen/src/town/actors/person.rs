@@ -72,8 +72,7 @@ impl Figure {
             let elbow = shoulder + swung(0.3, swings[arm] - 0.1) + out * 0.07;
             [shoulder, elbow, elbow + swung(0.29, swings[arm] + bend)].map(|joint| torso.transform_point3(joint))
         });
-        let grip =
-            Affine3A::from_translation(arms[0][2]) * turn(0.35) * pitch(PI / 2.0 - swings[0] * 0.6 - bend * 0.5 - 0.35);
+        let grip = Affine3A::from_translation(arms[0][2]) * turn(0.35) * pitch(PI / 2.0 - swings[0] * 0.6 - bend * 0.5);
         // The chin is lifted, since the camera looks down on every face.
         Self { torso, head: torso * shift(0.0, 0.02, 0.87) * pitch(-0.3), legs, arms, grip }
     }

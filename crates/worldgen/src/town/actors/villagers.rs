@@ -87,7 +87,7 @@ fn fisher(model: &mut Model, figure: &Figure) {
     });
     model.with(figure.torso, |model| model.egg(LEATHER, vec3(0.28, -0.08, -0.08), vec3(0.12, 0.14, 0.17)));
     model.with(figure.grip, |model| {
-        model.tube(WICKER, 6, [0.03, 0.015], &|t| vec3(0.0, (t * t * 0.5 - t) * 1.1, t * 1.5 - 0.1))
+        model.tube(WICKER, 6, [0.03, 0.015], &|t| vec3(0.0, (t * t * 0.5 - t) * 1.9, t * 1.3 - 0.1))
     });
 }
 

@@ -103,7 +103,7 @@ impl Paint {
             }
             Finish::MossyRock => {
                 let strata = wobble(vec2(at.x * 0.9, at.z * 3.0 + at.x * 0.5), 7).abs().smoothstep(0.12, 0.0);
-                let moss = (normal.z + 0.22 * mottle(2.2) + 0.12 * mottle(9.0)).smoothstep(0.72, 0.92);
+                let moss = (normal.z * 0.6 + 0.28 + 0.25 * mottle(1.4) + 0.14 * mottle(9.0)).smoothstep(0.72, 0.92);
                 self.color.lerp(rgb(0x587434), moss * 0.9)
                     * (1.0 + 0.1 * mottle(3.0) + 0.08 * mottle(13.0) - 0.2 * strata)
             }

@@ -73,7 +73,7 @@ pub fn smoke(top: IVec2, count: usize) -> Vec<Picture> {
             let sway = (age * 8.0 + (puff % 2) as f32 * 2.4).sin() * 7.0 * age;
             let x = top.x as f32 + (CELL_PX.x / 2 - top.x) as f32 * age.sqrt() + sway;
             let at = vec2(x, top.y as f32 - age * RISE_PX * 0.9 - (puff % 2) as f32 * 4.0);
-            density.spot(at, Vec2::splat(7.0 + 14.0 * age), Vec3::splat(0.42 * (1.0 - age) * (age * 12.0).min(1.0)));
+            density.spot(at, Vec2::splat(10.0 + 11.0 * age), Vec3::splat(0.5 * (1.0 - age) * (age * 12.0).min(1.0)));
         }
         density.map(|density| pixel(rgb(0xE0DCDC), density.x)).moved_to(IVec2::ZERO)
     };

@@ -103,7 +103,7 @@ pub fn willow(model: &mut Model, seed: u32) {
         let high = f32::from(bough % 3 == 0);
         let crown = fork + (Vec2::from_angle(angle) * (1.35 - high * 0.85)).extend(chance.range(0.7, 1.2) + high);
         model.limb(BARK, (fork, 0.12), (crown, 0.04));
-        clump(model, chance, WILLOW, crown, vec3(0.55, 0.55, 0.32), 0.1);
+        clump(model, chance, WILLOW, crown, vec3(0.42, 0.42, 0.22), 0.15);
         for _ in 0..20 {
             let out = Vec2::from_angle(angle + chance.range(-1.9, 1.9)).extend(0.0);
             let (reach, length, tone) = (chance.range(0.45, 0.85), chance.range(1.5, 2.9), chance.range(-0.2, 0.2));

@@ -92,7 +92,7 @@ fn street_furniture() -> Vec<Placing> {
         Prop::still(direction, |model| furniture::stall(model, stripe, wares))
     }
     vec![
-        (|| Prop::moving(SOUTH, furniture::banner), vec![(3.0, -4.0), (-2.0, 24.0), (2.0, 24.0), (-16.0, 3.0)]),
+        (|| Prop::moving(SOUTH, furniture::banner), vec![(3.0, -4.0), (-3.5, 23.5), (3.5, 23.5), (-16.0, 3.0)]),
         (|| stall(SOUTH_EAST, 0xB83830, [0xD83828, 0xF0A028, 0x88B838]), vec![(-2.5, 3.5)]),
         (|| stall(SOUTH_WEST, 0x386098, [0x9048A0, 0xE8D058, 0xD86830]), vec![(3.5, 5.5)]),
         (|| stall(SOUTH_EAST, 0xC88828, [0x68A840, 0xE8E0C8, 0xC03848]), vec![(3.0, 9.0)]),

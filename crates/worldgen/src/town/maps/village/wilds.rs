@@ -98,7 +98,7 @@ impl Wilds {
         let has_room = verge > 2.0 && behind.earth.min(behind.tilled) > 1.0 && stage.is_clear(cell, 2);
         // Behind the cave's mouth the ground breaks into crags.
         let is_craggy = at.distance(super::portal().as_vec2() + vec2(2.0, -5.0)) < 6.5;
-        let trees = if at.distance(super::PLAZA.center) < 17.0 { 0.0 } else { 0.03 + forest * 0.4 };
+        let trees = if at.distance(super::PLAZA.center) < 30.0 { 0.0 } else { 0.03 + forest * 0.4 };
         let blooms = wobble(at * 0.22, 5);
         if is_craggy && verge > 1.5 && land.water > 2.5 && roll < 0.7 {
             Some(&self.crags)
