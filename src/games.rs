@@ -7,7 +7,7 @@ use realmview_worker::{Failure, LoadError};
 
 use crate::scene::{Context, Scene};
 use crate::settings::Settings;
-use crate::terrain::TerrainSettings;
+use crate::terrain::{TerrainScene, TerrainSettings};
 
 /// Each kind of scene keeps its settings from map to map. A scene reads them on each tick.
 #[derive(Default)]
@@ -23,12 +23,12 @@ impl Games {
         }
     }
 
-    pub async fn open(&self, _context: Context, map: &MapEntry) -> Result<Box<dyn Scene>, LoadError> {
-        let unsupported =
-            LoadError { file: map.path.clone(), failure: Failure::Unreadable, cause: "cannot be drawn".into() };
+    pub async fn open(&self, context: Context, map: &MapEntry) -> Result<Box<dyn Scene>, LoadError> {
         match map.kind {
-            MapKind::Terrain => Err(unsupported),
-            MapKind::Mir => Err(unsupported),
+            MapKind::Terrain => Ok(Box::new(TerrainScene::open(context, map, Rc::clone(&self.terrain)).await?)),
+            MapKind::Mir => {
+                Err(LoadError { file: map.path.clone(), failure: Failure::Unreadable, cause: "cannot be drawn".into() })
+            }
         }
     }
 }

@@ -1,5 +1,21 @@
 //! World of Warcraft terrain. `docs/terrain.md` explains how it is drawn.
 
+mod camera;
+mod controls;
+mod daylight;
+mod framing;
+mod geometry;
+mod guides;
+mod map;
+mod materials;
+mod probe;
+pub mod render;
+mod scene;
+mod selection;
 mod settings;
+mod sight;
+mod stand_in;
+mod tiles;
 
+pub use scene::TerrainScene;
 pub use settings::TerrainSettings;

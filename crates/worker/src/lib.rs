@@ -22,6 +22,9 @@ pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8
     jobs! {
         index::HeadJob,
         index::ShardJob,
+        terrain::map::MapJob,
+        terrain::tile::TileJob,
+        terrain::image::ImageJob,
         terrain::overview::OverviewJob,
     }
     None

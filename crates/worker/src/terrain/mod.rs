@@ -1,3 +1,8 @@
 //! Jobs for World of Warcraft terrain.
 
 pub mod overview;
+
+pub mod blend_map;
+pub mod image;
+pub mod map;
+pub mod tile;

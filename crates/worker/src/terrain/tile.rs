@@ -1,0 +1,156 @@
+//! One ADT, parsed and laid out as the terrain's texture pools hold it.
+
+use futures_util::future::join3;
+use realmview_formats::wow::adt::{AdtFiles, Chunk, LIQUID_SIDE, Liquid, Tile};
+use realmview_formats::wow::grid::{CHUNK_CELLS, CHUNK_VERTICES, TILE_CHUNKS};
+use serde::{Deserialize, Serialize};
+
+use super::blend_map;
+use crate::{FileRef, Files, Job, LoadError};
+
+/// Of each chunk's blend map in a tile's coarse page.
+pub const COARSE_BLEND_TEXELS: usize = 16;
+/// A page of liquids holds 16×16 of them.
+pub const LIQUID_PAGE_TEXELS: usize = LIQUID_SIDE * TILE_CHUNKS;
+/// Heights are kept in 24 bits, as `terrain/common.wgsl` reads them.
+const HEIGHT_STEPS_A_YARD: f32 = 512.0;
+const HEIGHT_ZERO: f32 = (1 << 23) as f32;
+
+#[derive(Serialize, Deserialize)]
+pub struct TileJob {
+    pub root: FileRef,
+    pub tex: Option<FileRef>,
+    pub obj: Option<FileRef>,
+    pub big_alpha: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PackedTile {
+    pub tile: Tile,
+    /// 145 texels by 256 chunks, 8 bytes each: height, normal and colour.
+    #[serde(with = "serde_bytes")]
+    pub vertices: Vec<u8>,
+    /// Every chunk's blend map, small, in the chunks' own arrangement.
+    #[serde(with = "serde_bytes")]
+    pub coarse_blend: Vec<u8>,
+    /// Height in RGB and depth in A, for the chunks' liquids in order.
+    pub liquid_pages: Vec<serde_bytes::ByteBuf>,
+    pub shapes: Vec<ChunkShape>,
+    /// Of the chunks' areas of 1, 2, 4, 8 and 16 a side, row by row: lowest and highest point, liquids included.
+    pub quadtree: [Vec<[f32; 2]>; 5],
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct ChunkShape {
+    /// How far, in yards, the ground moves when the cells' centres are left out.
+    pub lod_error: f32,
+    /// The place of the chunk's first liquid among those of the tile.
+    pub first_liquid: u32,
+}
+
+impl Job for TileJob {
+    const NAME: &'static str = "terrain-tile";
+    type Output = PackedTile;
+
+    fn file(&self) -> Option<&FileRef> {
+        Some(&self.root)
+    }
+
+    async fn run(self, files: &dyn Files) -> Result<PackedTile, LoadError> {
+        let optional = async |file: &Option<FileRef>| match file {
+            Some(file) => files.read(file, None).await.map(Some),
+            None => Ok(None),
+        };
+        let (root, tex, obj) = join3(files.read(&self.root, None), optional(&self.tex), optional(&self.obj)).await;
+        let (root, tex, obj) = (root?, tex?, obj?);
+        let adt = AdtFiles { root: &root, tex: tex.as_deref(), obj: obj.as_deref() };
+        Ok(PackedTile::new(Tile::parse(adt, self.big_alpha).map_err(|cause| self.root.unreadable(cause))?))
+    }
+}
+
+impl PackedTile {
+    pub fn new(tile: Tile) -> Self {
+        let mut vertices = Vec::with_capacity(tile.chunks.len() * CHUNK_VERTICES * 8);
+        let mut coarse_blend = vec![0; tile.chunks.len() * COARSE_BLEND_TEXELS * COARSE_BLEND_TEXELS * 4];
+        let mut shapes = Vec::new();
+        let mut liquids = Vec::new();
+        for (index, chunk) in tile.chunks.iter().enumerate() {
+            pack_vertices(chunk, &mut vertices);
+            paste(&mut coarse_blend, index, COARSE_BLEND_TEXELS, &blend_map::texels(chunk, COARSE_BLEND_TEXELS));
+            shapes.push(ChunkShape { lod_error: lod_error(chunk), first_liquid: liquids.len() as u32 });
+            liquids.extend(&chunk.liquids);
+        }
+        let liquid_pages = liquids.chunks(TILE_CHUNKS * TILE_CHUNKS).map(|page| liquid_page(page).into()).collect();
+        let quadtree = quadtree(&tile.chunks);
+        Self { tile, vertices, coarse_blend, liquid_pages, shapes, quadtree }
+    }
+
+    /// About how much memory this takes.
+    pub fn bytes(&self) -> usize {
+        let chunk_bytes = |chunk: &Chunk| chunk.alphas.len() + chunk.shadow.len() + 1600 + chunk.liquids.len() * 800;
+        self.vertices.len() + self.coarse_blend.len() + self.tile.chunks.iter().map(chunk_bytes).sum::<usize>()
+    }
+}
+
+fn pack_height(yards: f32) -> [u8; 3] {
+    let steps = ((yards * HEIGHT_STEPS_A_YARD).round() + HEIGHT_ZERO).clamp(0.0, 2.0 * HEIGHT_ZERO - 1.0);
+    let [low, middle, high, _] = (steps as u32).to_le_bytes();
+    [low, middle, high]
+}
+
+fn pack_vertices(chunk: &Chunk, out: &mut Vec<u8>) {
+    let mut colors = chunk.colors.as_chunks::<3>().0.iter();
+    for (&height, normal) in chunk.heights.iter().zip(chunk.normals.as_chunks::<3>().0) {
+        // Ground faces up, so two coordinates on the upper half of an octahedron give the whole normal.
+        let [x, y, z] = normal.map(|axis| f32::from(axis as i8));
+        let scale = 127.0 / (x.abs() + y.abs() + z.max(0.0)).max(1.0);
+        let [x, y] = [x, y].map(|axis| (axis * scale + 127.5) as u8);
+        let ([low, middle, high], &[red, green, blue]) = (pack_height(height), colors.next().unwrap_or(&[127; 3]));
+        out.extend([low, middle, high, x, red, green, blue, y]);
+    }
+}
+
+/// Puts an RGBA square at place `index` of a page of 16×16 of them.
+fn paste(page: &mut [u8], index: usize, side: usize, square: &[u8]) {
+    for (y, row) in square.chunks_exact(side * 4).enumerate() {
+        let start = ((index / TILE_CHUNKS * side + y) * TILE_CHUNKS + index % TILE_CHUNKS) * side * 4;
+        page[start..start + row.len()].copy_from_slice(row);
+    }
+}
+
+fn liquid_page(liquids: &[&Liquid]) -> Vec<u8> {
+    let mut page = vec![0; LIQUID_PAGE_TEXELS * LIQUID_PAGE_TEXELS * 4];
+    for (index, liquid) in liquids.iter().enumerate() {
+        let texel = |(&height, &depth)| {
+            let [low, middle, high] = pack_height(height);
+            [low, middle, high, depth]
+        };
+        let square: Vec<u8> = liquid.heights.iter().zip(&liquid.depths).flat_map(texel).collect();
+        paste(&mut page, index, LIQUID_SIDE, &square);
+    }
+    page
+}
+
+/// The coarse mesh cuts each cell from its north-west corner to its south-east one.
+fn lod_error(chunk: &Chunk) -> f32 {
+    let corners = (0..CHUNK_CELLS * CHUNK_CELLS).map(|cell| cell / CHUNK_CELLS * 17 + cell % CHUNK_CELLS);
+    let error =
+        |corner: usize| (chunk.heights[corner + 9] - chunk.heights[corner].midpoint(chunk.heights[corner + 18])).abs();
+    corners.map(error).fold(0.0, f32::max)
+}
+
+fn quadtree(chunks: &[Chunk]) -> [Vec<[f32; 2]>; 5] {
+    const EMPTY: [f32; 2] = [f32::MAX, f32::MIN];
+    let union = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
+    let mut levels: [Vec<_>; 5] = std::array::from_fn(|level| vec![EMPTY; (TILE_CHUNKS >> level).pow(2)]);
+    for (index, chunk) in chunks.iter().enumerate() {
+        let heights = chunk.heights.iter().chain(chunk.liquids.iter().flat_map(|liquid| &liquid.heights));
+        let range = heights.map(|&height| [height; 2]).fold(EMPTY, union);
+        for (level, nodes) in levels.iter_mut().enumerate() {
+            let (x, y) = ((index % TILE_CHUNKS) >> level, (index / TILE_CHUNKS) >> level);
+            let node = &mut nodes[y * (TILE_CHUNKS >> level) + x];
+            *node = union(*node, range);
+        }
+    }
+    levels
+}

@@ -1,0 +1,201 @@
+//! Sorts the chunks in view, and their liquids, into as few draws as the blend mode allows.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use realmview_formats::wow::adt::MAX_LAYERS;
+
+use super::Animation;
+use super::blend_pool::BlendPool;
+use super::globals::overlay_switches;
+use super::material_pool::{MaterialPool, flat_color};
+use super::meshes::Mesh;
+use super::pages::PagePool;
+use super::pipelines::Pipeline;
+use crate::terrain::selection::{Selected, Selection, Treatment};
+use crate::terrain::settings::{TerrainBlend, TerrainSettings, WaterMode};
+
+/// As the game's own minimaps show a chunk with no layers.
+const UNTEXTURED: [u8; 3] = [255; 3];
+const LAYER_SCROLLS: u8 = 0x40;
+const LIQUIDS_A_PAGE: u32 = 256;
+
+/// `Chunk` in `terrain/chunk.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct ChunkInstance {
+    place: [u16; 3],
+    flags: u8,
+    pass_layer: u8,
+    blend: [u16; 4],
+    materials: [u32; MAX_LAYERS],
+    layer_flags: [u8; MAX_LAYERS],
+    area: u32,
+    holes: [u32; 2],
+    wet_cells: [u32; 2],
+}
+
+/// `Liquid` in `terrain/water.wgsl`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct LiquidInstance {
+    place: [u16; 4],
+    wet_cells: [u32; 2],
+    material: u32,
+    kind_and_mesh: u32,
+}
+
+#[derive(Clone)]
+pub struct Batch {
+    pub pipeline: Pipeline,
+    pub mesh: Mesh,
+    pub instances: Range<u32>,
+}
+
+/// Where things are on the GPU.
+pub struct Places<'a> {
+    pub vertices: &'a PagePool,
+    pub liquids: &'a PagePool,
+    pub blends: &'a BlendPool,
+    pub materials: &'a MaterialPool,
+}
+
+#[derive(Default)]
+pub struct Batches {
+    pub chunks: Vec<ChunkInstance>,
+    pub liquids: Vec<LiquidInstance>,
+    pub animation: Animation,
+    batches: Vec<Batch>,
+}
+
+fn halves(bits: u64) -> [u32; 2] {
+    [bits as u32, (bits >> 32) as u32]
+}
+
+impl Batches {
+    pub fn new(selection: &Selection, places: &Places, settings: &TerrainSettings) -> Self {
+        let mut batches = Self::default();
+        batches.add_ground(selection, places, settings);
+        if settings.layers.water {
+            batches.add_liquids(selection, places, settings.water == WaterMode::Live);
+        }
+        batches
+    }
+
+    pub fn add(&mut self, pipeline: Pipeline, mesh: Mesh, instances: Range<u32>) {
+        self.batches.extend((!instances.is_empty()).then_some(Batch { pipeline, mesh, instances }));
+    }
+
+    pub fn in_order(&self) -> Vec<Batch> {
+        let mut batches = self.batches.clone();
+        batches.sort_unstable_by_key(|batch| (batch.pipeline, batch.instances.start));
+        batches
+    }
+
+    /// Within a batch the nearest come first, so that the depth test spares what they hide.
+    fn add_ground(&mut self, selection: &Selection, places: &Places, settings: &TerrainSettings) {
+        let has_overlay = overlay_switches(settings).contains(&true);
+        let mut groups: BTreeMap<(Pipeline, Mesh), Vec<ChunkInstance>> = BTreeMap::new();
+        for selected in &selection.chunks {
+            let Some(instance) = chunk_instance(selected, places) else { continue };
+            let mesh = if selected.coarse_mesh { Mesh::CoarseChunk } else { Mesh::FullChunk };
+            let mut add = |pipeline, instance| groups.entry((pipeline, mesh)).or_default().push(instance);
+            if has_overlay {
+                add(Pipeline::Overlay, instance);
+            }
+            let instance = if settings.layers.holes { instance } else { ChunkInstance { holes: [0; 2], ..instance } };
+            if selected.treatment == Treatment::Far {
+                add(Pipeline::Far, instance);
+                continue;
+            }
+            if instance.layer_flags.iter().any(|flags| flags & LAYER_SCROLLS != 0) {
+                self.animation = Animation::Smooth;
+            }
+            let layers = selected.chunk().layers.len().max(1) as u8;
+            let one_layer = |pass_layer| ChunkInstance { pass_layer, ..instance };
+            match settings.blend {
+                TerrainBlend::SinglePass | TerrainBlend::PerVertex => {
+                    let per_vertex = settings.blend == TerrainBlend::PerVertex;
+                    // The few chunks with holes share one general variant, so that they cost two draws at most.
+                    let holes = instance.holes != [0; 2];
+                    let (layers, specular) =
+                        if holes { (MAX_LAYERS as u8, true) } else { (layers, shines(selected, settings)) };
+                    add(Pipeline::AllLayers { holes, layers, specular, per_vertex }, instance);
+                }
+                TerrainBlend::MultiPass => {
+                    (0..layers).for_each(|layer| add(Pipeline::LayerOver(layer), one_layer(layer)))
+                }
+                TerrainBlend::ByTexture => {
+                    add(Pipeline::Black, instance);
+                    (0..layers).for_each(|layer| {
+                        add(Pipeline::LayerShare(instance.materials[usize::from(layer)]), one_layer(layer))
+                    });
+                }
+                TerrainBlend::Weights => add(Pipeline::Weights, instance),
+            }
+        }
+        for ((pipeline, mesh), instances) in groups {
+            let start = self.chunks.len() as u32;
+            self.chunks.extend(instances);
+            self.add(pipeline, mesh, start..self.chunks.len() as u32);
+        }
+    }
+
+    /// Level liquids, then sloping ones, each furthest first: they blend over what is behind them.
+    fn add_liquids(&mut self, selection: &Selection, places: &Places, live: bool) {
+        let mut by_mesh = [(Mesh::LiquidSquare, Vec::new()), (Mesh::LiquidGrid, Vec::new())];
+        for selected in selection.chunks.iter().rev().filter(|selected| selected.treatment != Treatment::Far) {
+            let tile = selected.tile;
+            for (number, liquid) in (tile.data.shapes[selected.index].first_liquid..).zip(&selected.chunk().liquids) {
+                let Some(page) = places.liquids.slots.get((tile.serial, number / LIQUIDS_A_PAGE)) else { continue };
+                let Some((kind, material)) = tile.liquids.get(&liquid.type_id) else { continue };
+                let slopes = liquid.heights.iter().any(|height| *height != liquid.heights[0]);
+                by_mesh[usize::from(slopes)].1.push(LiquidInstance {
+                    place: [
+                        selected.place().x as u16,
+                        selected.place().y as u16,
+                        page as u16,
+                        (number % LIQUIDS_A_PAGE) as u16,
+                    ],
+                    wet_cells: halves(liquid.cells),
+                    material: places.materials.place(material),
+                    kind_and_mesh: *kind as u32 | if slopes { 1 } else { 8 } << 2,
+                });
+                self.animation = self.animation.max(if live { Animation::Smooth } else { Animation::LiquidFrames });
+            }
+        }
+        for (mesh, instances) in by_mesh {
+            let start = self.liquids.len() as u32;
+            self.liquids.extend(instances);
+            self.add(Pipeline::Water { live }, mesh, start..self.liquids.len() as u32);
+        }
+    }
+}
+
+fn shines(selected: &Selected, settings: &TerrainSettings) -> bool {
+    let mut materials =
+        selected.chunk().layers.iter().flat_map(|layer| &selected.tile.ground[usize::from(layer.texture)]);
+    settings.layers.specular && (!settings.layers.specular_mask || materials.any(|material| material.has_mask()))
+}
+
+fn chunk_instance(selected: &Selected, places: &Places) -> Option<ChunkInstance> {
+    let (tile, chunk, place) = (selected.tile, selected.chunk(), selected.place());
+    let switches = [selected.coarse_mesh, !tile.data.tile.big_alpha, chunk.impassable];
+    let mut instance = ChunkInstance {
+        place: [place.x as u16, place.y as u16, places.vertices.slots.get((tile.serial, 0))? as u16],
+        flags: switches.into_iter().rev().fold(0, |bits, on| bits << 1 | u8::from(on)) << 2 | selected.treatment as u8,
+        pass_layer: 0,
+        blend: places.blends.place(selected)?,
+        materials: [flat_color(UNTEXTURED); MAX_LAYERS],
+        layer_flags: [0; MAX_LAYERS],
+        area: chunk.area,
+        holes: halves(chunk.holes),
+        wet_cells: halves(chunk.liquids.iter().fold(0, |cells, liquid| cells | liquid.cells)),
+    };
+    for (index, layer) in chunk.layers.iter().enumerate() {
+        instance.materials[index] = places.materials.place(tile.ground[usize::from(layer.texture)].as_ref()?);
+        instance.layer_flags[index] = layer.flags as u8;
+    }
+    Some(instance)
+}

@@ -1,0 +1,153 @@
+//! The tiles around the camera, streamed through the ring cache.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use glam::{DVec2, DVec3, IVec2};
+use realmview_formats::Problem;
+use realmview_formats::wow::adt::Chunk;
+use realmview_formats::wow::dbc::LiquidKind;
+use realmview_formats::wow::grid::{TILE_CHUNKS, TILE_YARDS};
+use realmview_worker::terrain::tile::PackedTile;
+
+use super::geometry::{Bounds, TILE_SIDE_CHUNKS, distance_to_tile, locate, tile_corner};
+use super::map::Map;
+use super::materials::{Material, Materials};
+use crate::stream::{Limits, Loaded, RingCache, Task, TileKey};
+
+/// A load goes on while the camera is this close to wanting its tile again.
+const WAVER_YARDS: f64 = TILE_YARDS / 4.0;
+const LIMITS: Limits = Limits { spare_tiles: 16, spare_bytes: 192 << 20, parallel_loads: 3 };
+
+pub struct LoadedTile {
+    /// Differs for each load, so that the GPU's pools never take one tile for another.
+    pub serial: u32,
+    pub key: TileKey,
+    pub data: Rc<PackedTile>,
+    /// By the tile's own texture numbers; `None` where no layer uses the texture.
+    pub ground: Vec<Option<Rc<Material>>>,
+    pub liquids: BTreeMap<u16, (LiquidKind, Rc<Material>)>,
+    /// The lowest that the ground, or the liquid over it, comes.
+    pub lowest_surface: f32,
+}
+
+impl LoadedTile {
+    pub fn materials(&self) -> impl Iterator<Item = &Rc<Material>> {
+        self.ground.iter().flatten().chain(self.liquids.values().map(|(_, material)| material))
+    }
+}
+
+pub struct Tiles {
+    pub cache: RingCache<LoadedTile, Task<Option<PackedTile>>>,
+    materials: Materials,
+    wanted: Vec<TileKey>,
+    loads: u32,
+}
+
+/// The tiles that a camera needs: a square of 3×3 or 5×5 and, beyond that, those that are not wholly in fog.
+pub fn ring(eye: DVec3, view_distance: f64) -> Vec<TileKey> {
+    let center = tile_corner(locate(eye.truncate()).0);
+    let square = ((view_distance / TILE_YARDS).round() as i32).clamp(1, 2);
+    let reach = (view_distance / TILE_YARDS).ceil() as i32;
+    let mut ring = Vec::new();
+    for offset in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y))) {
+        let key = TileKey::finest(center.x + offset.x, center.y + offset.y);
+        let distance = distance_to_tile(eye, key);
+        if offset.abs().max_element() <= square || distance < view_distance {
+            ring.push((offset != IVec2::ZERO, distance as u32, key));
+        }
+    }
+    ring.sort_unstable();
+    ring.into_iter().map(|(.., key)| key).collect()
+}
+
+impl Tiles {
+    pub fn new() -> Self {
+        Self { cache: RingCache::new(LIMITS), materials: Materials::default(), wanted: Vec::new(), loads: 0 }
+    }
+
+    /// Tells whether there is something else to draw now.
+    pub fn update(&mut self, map: &Map, eye: DVec3, view_distance: f64) -> bool {
+        let ring_of = |eye| ring(eye, view_distance).into_iter().filter(|&key| map.has_tile(key));
+        let wanted: Vec<TileKey> = ring_of(eye).collect();
+        let moved = wanted != self.wanted;
+        self.wanted.clone_from(&wanted);
+        // The spares are the next ring out.
+        self.cache.limits.spare_tiles = 8 * (view_distance / TILE_YARDS).ceil() as usize + 8;
+        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
+        let is_close = |key| {
+            corners.iter().any(|&(x, y)| ring_of(eye + DVec3::new(x, y, 0.0) * WAVER_YARDS).any(|near| near == key))
+        };
+        self.cache.want(wanted, is_close);
+
+        let finish = |key, load: &mut Task<Option<PackedTile>>| {
+            let Some(data) = load.take()? else { return Some(Loaded::Failed) };
+            self.loads += 1;
+            let bytes = data.bytes();
+            Some(Loaded::Ready { tile: dress(map, &mut self.materials, key, data, self.loads), bytes })
+        };
+        let arrived = self.cache.advance(finish, |key| map.context.loader.spawn(map.load_tile(key)));
+        self.materials.advance() | arrived | moved
+    }
+
+    /// Tiles and textures that the active ring still waits for.
+    pub fn pending(&self) -> u32 {
+        let materials = self.cache.active().flat_map(|(_, tile)| tile.materials());
+        let mut loading: Vec<u32> =
+            materials.filter(|material| material.is_loading()).map(|material| material.id).collect();
+        loading.sort_unstable();
+        loading.dedup();
+        self.cache.pending() + loading.len() as u32
+    }
+
+    pub fn get(&self, key: TileKey) -> Option<&Rc<PackedTile>> {
+        self.cache.get(key).map(|tile| &tile.data)
+    }
+
+    pub fn chunk_at(&self, point: DVec2) -> Option<(&Chunk, [f32; 2])> {
+        let (key, within) = locate(point);
+        Some(self.get(key)?.tile.chunk_at(within))
+    }
+
+    pub fn ground_height(&self, point: DVec2) -> Option<f64> {
+        self.chunk_at(point).map(|(chunk, within)| chunk.height_at(within).into())
+    }
+
+    pub fn surface_height(&self, point: DVec2) -> Option<f64> {
+        self.chunk_at(point).map(|(chunk, within)| surface_height(chunk, within).into())
+    }
+}
+
+/// Of the ground, or of the liquid over it.
+pub fn surface_height(chunk: &Chunk, within: [f32; 2]) -> f32 {
+    chunk.liquid_at(within).map_or(f32::MIN, |(height, _)| height).max(chunk.height_at(within))
+}
+
+/// Counted from the map's corner.
+pub fn chunk_place(tile: TileKey, index: usize) -> IVec2 {
+    tile_corner(tile) * TILE_SIDE_CHUNKS + IVec2::new((index % TILE_CHUNKS) as i32, (index / TILE_CHUNKS) as i32)
+}
+
+/// Gives a tile its materials, which starts the loads of those that are new.
+fn dress(map: &Map, materials: &mut Materials, key: TileKey, data: PackedTile, serial: u32) -> LoadedTile {
+    if data.tile.textures_by_number {
+        let message = "names its textures by number only, so plain colours stand in for them";
+        let fix = "Convert the map to a form with texture paths (MTEX).";
+        map.context.problems.report(Problem::warning("textures-by-number", &map.path, message, fix));
+    }
+    let name = map.tile_files.get(&key).map_or("", |file| realmview_formats::path::split(&file.path).1);
+    let mut ground = vec![None; data.tile.textures.len()];
+    let mut liquids = BTreeMap::new();
+    for (index, chunk) in data.tile.chunks.iter().enumerate() {
+        let Bounds { min, max } = Bounds::of_chunks(chunk_place(key, index), 1, [0.0; 2]);
+        let position = min.midpoint(max).truncate().as_dvec2().into();
+        for texture in chunk.layers.iter().map(|layer| usize::from(layer.texture)) {
+            ground[texture].get_or_insert_with(|| materials.ground(map, &data.tile.textures[texture], name, position));
+        }
+        for liquid in &chunk.liquids {
+            liquids.entry(liquid.type_id).or_insert_with(|| materials.liquid(map, liquid.type_id));
+        }
+    }
+    let lowest_surface = data.tile.chunks.iter().map(|chunk| surface_height(chunk, [0.5; 2])).fold(f32::MAX, f32::min);
+    LoadedTile { serial, key, data: Rc::new(data), ground, liquids, lowest_surface }
+}
