@@ -2,7 +2,7 @@
 
 import { byId, element } from '../dom.js';
 import { messageOf, showNotice } from '../messages.js';
-import { flatten, nest } from '../settings.js';
+import { nest } from '../settings.js';
 import { watch } from './watch.js';
 
 /** @import { Stats, Viewer } from '../types.js' */
@@ -19,16 +19,17 @@ export function showComparison(viewer) {
   async function measure() {
     const control = viewer.controls().find(({ name }) => name === 'blend');
     if (restore || control?.type !== 'choice') return;
-    const before = flatten(viewer.settings()).get('blend') ?? null;
-    const ours = () => viewer.set(nest([['blend', before]]));
+    const { blend, time } = viewer.settings();
+    const ours = () => viewer.set(nest(Object.entries({ blend, time })));
     restore = ours;
-    button.ariaDisabled = 'true';
+    Object.assign(button, { ariaDisabled: 'true', textContent: 'Measuring…' });
     /** @type {Map<string, Stats[]>} */
     const samples = new Map(control.options.map((mode) => [mode, []]));
     try {
       for (let round = 0; round < ROUNDS; round++) {
         for (const [mode, frames] of samples) {
-          viewer.set(nest([['blend', mode]]));
+          // With the clock running, a frame's time would include its wait behind the one before.
+          viewer.set(nest(Object.entries({ blend: mode, time: time ?? 0 })));
           await viewer.settled();
           if (restore !== ours) return;
           frames.push(viewer.stats());
@@ -36,6 +37,7 @@ export function showComparison(viewer) {
       }
       byId('comparison-rows').replaceChildren(...[...samples].map(([mode, frames]) => rowFor(mode, frames)));
       table.hidden = false;
+      button.scrollIntoView({ block: 'nearest' });
     } finally {
       if (restore === ours) finish();
     }
@@ -44,7 +46,7 @@ export function showComparison(viewer) {
   function finish() {
     restore?.();
     restore = undefined;
-    button.ariaDisabled = null;
+    Object.assign(button, { ariaDisabled: null, textContent: 'Measure on this view' });
   }
 
   button.onclick = () => measure().catch((error) => showNotice(messageOf(error)));

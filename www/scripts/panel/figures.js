@@ -28,8 +28,9 @@ export function showFigures(viewer) {
     byId('figure-list').append(element('div', {}, element('dt', {}, label), value));
     return { value, format };
   });
-  poll(viewer, byId('figures', HTMLDetailsElement), () => {
+  poll(viewer, byId('figures'), () => {
     const stats = viewer.stats();
+    setText(byId('figure-line'), `${count(stats.draws)} draws · ${megabytes(stats.gpuBytes)}`);
     for (const { value, format } of cells) setText(value, format(stats));
   });
 }

@@ -63,7 +63,8 @@ export function showOverview(viewer) {
     showImage(null);
   });
   showImage(null);
-  poll(viewer, byId('overview', HTMLDetailsElement), update);
+  const section = byId('overview', HTMLDetailsElement);
+  poll(viewer, section, () => section.open && update());
 }
 
 /**

@@ -16,13 +16,13 @@ export function watch(viewer, types, update) {
 /**
  * Keeps a section up to date with what sends no event, for as long as it can be seen.
  * @param {Viewer} viewer
- * @param {HTMLDetailsElement} section
+ * @param {HTMLElement} section
  * @param {() => void} update
  */
 export function poll(viewer, section, update) {
   const updateIfSeen = () => {
     section.hidden = !viewer.map();
-    if (section.open && section.offsetParent && !document.hidden) update();
+    if (section.offsetParent && !document.hidden) update();
   };
   setInterval(updateIfSeen, POLL_INTERVAL_MS);
   watch(viewer, ['map'], updateIfSeen);
