@@ -3,8 +3,9 @@
 use std::{cell::Cell, rc::Rc};
 
 use realmview_formats::index::{MapEntry, MapKind};
-use realmview_worker::{Failure, LoadError};
+use realmview_worker::LoadError;
 
+use crate::mir::{MirScene, MirSettings};
 use crate::scene::{Context, Scene};
 use crate::settings::Settings;
 use crate::terrain::{TerrainScene, TerrainSettings};
@@ -13,22 +14,21 @@ use crate::terrain::{TerrainScene, TerrainSettings};
 #[derive(Default)]
 pub struct Games {
     terrain: Rc<Cell<TerrainSettings>>,
+    mir: Rc<Cell<MirSettings>>,
 }
 
 impl Games {
     pub fn settings(&self, kind: MapKind) -> &dyn Settings {
         match kind {
             MapKind::Terrain => &*self.terrain,
-            MapKind::Mir => &*self.terrain,
+            MapKind::Mir => &*self.mir,
         }
     }
 
     pub async fn open(&self, context: Context, map: &MapEntry) -> Result<Box<dyn Scene>, LoadError> {
-        match map.kind {
-            MapKind::Terrain => Ok(Box::new(TerrainScene::open(context, map, Rc::clone(&self.terrain)).await?)),
-            MapKind::Mir => {
-                Err(LoadError { file: map.path.clone(), failure: Failure::Unreadable, cause: "cannot be drawn".into() })
-            }
-        }
+        Ok(match map.kind {
+            MapKind::Terrain => Box::new(TerrainScene::open(context, map, Rc::clone(&self.terrain)).await?),
+            MapKind::Mir => Box::new(MirScene::open(context, map, Rc::clone(&self.mir)).await?),
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod games;
 pub mod gpu;
+pub mod mir;
 pub mod scene;
 pub mod settings;
 pub mod stream;

@@ -27,6 +27,11 @@ impl Problems {
         }
     }
 
+    /// Takes back those of a kind that no longer holds.
+    pub fn withdraw(&self, code: &str) {
+        self.list.borrow_mut().retain(|problem| problem.code != code);
+    }
+
     /// The value, or `None` with the error reported.
     pub fn ok<T>(&self, result: Result<T, impl Into<Problem>>) -> Option<T> {
         result.map_err(|error| self.report(error)).ok()

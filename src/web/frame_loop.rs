@@ -48,6 +48,7 @@ pub struct FrameLoop {
     waiting: RefCell<Vec<(Option<u32>, oneshot::Sender<()>)>>,
     pub last: Cell<LastFrame>,
     announced: Cell<Announced>,
+    announced_title: RefCell<Option<String>>,
 }
 
 /// What listeners were last told.
@@ -81,6 +82,7 @@ impl FrameLoop {
             waiting: RefCell::default(),
             last: Cell::default(),
             announced: Cell::default(),
+            announced_title: RefCell::default(),
         }
     }
 
@@ -210,6 +212,10 @@ impl Shell {
         self.frames.announced.set(Announced { view, problems: problems.count(), progress, jobs_done_when_idle });
         if view.is_some() && view != before.view {
             self.emit("view", &to_js(&view));
+        }
+        let title = self.with_scene(|scene| scene.title()).flatten();
+        if self.frames.announced_title.replace(title.clone()) != title && before.view.is_some() {
+            self.emit("map", &to_js(&self.map_info()));
         }
         if problems.count() != before.problems {
             self.emit("problems", &to_js(&problems.list()));

@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
 
 use super::frame_loop::FrameLoop;
-use super::js::{self, Listener};
+use super::js::{self, Listener, to_js};
 use super::opening::Source;
 use super::screen::Screen;
 use super::{input, workers::Workers};
@@ -118,8 +118,13 @@ impl Shell {
     }
 
     pub fn input(&self, input: Input) {
+        let before = matches!(input, Input::Key(_)).then(|| self.settings().values());
         self.with_scene(|scene| scene.input(input, self.viewport.get()));
         self.wake();
+        // A key can stand for a setting.
+        if before.is_some_and(|before| before != self.settings().values()) {
+            self.emit("settings", &to_js(&self.settings().values()));
+        }
     }
 
     pub fn emit(&self, kind: &str, detail: &JsValue) {

@@ -1,4 +1,4 @@
-export type Settings = TerrainSettings;
+export type Settings = TerrainSettings | MirSettings;
 
 type Patch<T> = T extends object ? { [Name in keyof T]?: Patch<T[Name]> } : T;
 export type SettingsPatch = Patch<Settings>;

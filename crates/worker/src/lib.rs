@@ -5,6 +5,7 @@
 mod files;
 pub mod index;
 mod job;
+pub mod mir;
 pub mod terrain;
 
 pub use files::{Failure, FileRef, Files, LoadError};
@@ -22,6 +23,17 @@ pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8
     jobs! {
         index::HeadJob,
         index::ShardJob,
+        mir::CellsJob,
+        mir::CensusJob,
+        mir::ImagesJob,
+        mir::LibraryJob,
+        mir::MapJob,
+        mir::OverviewJob,
+        mir::PageJob,
+        mir::PlanJob,
+        mir::ServerJob,
+        mir::SurveyJob,
+        mir::TableJob,
         terrain::map::MapJob,
         terrain::tile::TileJob,
         terrain::image::ImageJob,

@@ -16,6 +16,11 @@ impl Rect {
         Self { min, max: min + size }
     }
 
+    /// The points no further than `reach` from `center` along either axis.
+    pub fn around(center: IVec2, reach: i32) -> Self {
+        Self { min: center - reach, max: center + reach + 1 }
+    }
+
     pub fn size(self) -> IVec2 {
         (self.max - self.min).max(IVec2::ZERO)
     }

@@ -68,13 +68,30 @@ impl LibraryId {
         Self(if is_past { PAST_ITS_RANGE | series << SERIES_SHIFT | number } else { number })
     }
 
+    /// Those that Crystal knows, of the family that maps of this type draw from.
+    pub fn all_for(map_type: MapType) -> impl Iterator<Item = Self> {
+        let numbers = match map_type {
+            MapType::Classic | MapType::Wemade2010 | MapType::AntiHack | MapType::Heroes => 0..100,
+            MapType::Shanda | MapType::ShandaWide => 100..200,
+            MapType::WemadeMir3 => 200..300,
+            MapType::ShandaMir3 => 300..400,
+            MapType::Crystal => 0..400,
+        };
+        numbers.map(Self)
+    }
+
+    /// Such a number is as likely to be junk as to mean a file.
+    pub fn is_past_its_range(self) -> bool {
+        self.0 & PAST_ITS_RANGE != 0
+    }
+
     /// The number that Crystal reads from the map.
     pub fn number(self) -> u16 {
-        if self.0 & PAST_ITS_RANGE == 0 { self.0 } else { self.0 & ((1 << SERIES_SHIFT) - 1) }
+        if self.is_past_its_range() { self.0 & ((1 << SERIES_SHIFT) - 1) } else { self.0 }
     }
 
     fn series(self) -> Option<&'static Series> {
-        if self.0 & PAST_ITS_RANGE != 0 {
+        if self.is_past_its_range() {
             return SERIES.get(usize::from(self.0 >> SERIES_SHIFT & 3));
         }
         SERIES.iter().find(|series| (series.first..=series.last).contains(&self.0))

@@ -1,0 +1,125 @@
+//! What a server's text files say about one map.
+
+use futures_util::future::join_all;
+use realmview_formats::mir::server::{Daylight, Merchant, ServerData, ServerFile, Spawn};
+use realmview_formats::{path, read};
+use serde::{Deserialize, Serialize};
+
+use crate::{Failure, FileRef, Files, Job, LoadError};
+
+const MAX_FILE_BYTES: u64 = 16 << 20;
+const BYTE_ORDER_MARKS: [(&[u8], &str); 3] =
+    [(b"\xEF\xBB\xBF", "utf-8"), (b"\xFF\xFE", "utf-16le"), (b"\xFE\xFF", "utf-16be")];
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exit {
+    pub cell: [u16; 2],
+    /// The stem of the other map's file.
+    pub to_map: String,
+    pub to_title: String,
+    pub to_cell: [u16; 2],
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct MapServerData {
+    pub title: Option<String>,
+    pub daylight: Daylight,
+    pub exits: Vec<Exit>,
+    pub spawns: Vec<Spawn>,
+    pub merchants: Vec<Merchant>,
+    /// Each file with a name that did not decode, and the first such name.
+    pub garbled: Vec<(String, String)>,
+    pub errors: Vec<LoadError>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct ServerJob {
+    /// The stem of the map's file, in lower case.
+    pub map: String,
+    /// Each file, with those that it could include.
+    pub files: Vec<(ServerFile, FileRef, Vec<FileRef>)>,
+    /// For files with no byte-order mark.
+    pub encoding: String,
+}
+
+impl ServerJob {
+    async fn read(
+        &self,
+        files: &dyn Files,
+        kind: ServerFile,
+        file: &FileRef,
+    ) -> Result<(String, ServerData), LoadError> {
+        read::at_most("the file's size", file.size, MAX_FILE_BYTES).map_err(|error| file.unreadable(error))?;
+        let bytes = files.read(file, None).await?;
+        let marked = BYTE_ORDER_MARKS.iter().find(|(mark, _)| bytes.starts_with(mark));
+        let encoding = marked.map_or(self.encoding.as_str(), |(_, encoding)| encoding);
+        let text = files
+            .decode_text(&bytes, encoding)
+            .ok_or_else(|| file.unreadable(format!("cannot be read as {encoding}")))?;
+        Ok((file.path.clone(), ServerData::parse(kind, &text)))
+    }
+
+    async fn read_with_includes(
+        &self,
+        files: &dyn Files,
+        (kind, file, includable): &(ServerFile, FileRef, Vec<FileRef>),
+    ) -> Vec<Result<(String, ServerData), LoadError>> {
+        let main = self.read(files, *kind, file).await;
+        let mut names: Vec<String> =
+            main.iter().flat_map(|(_, data)| &data.includes).map(|name| path::normalize(name)).collect();
+        names.sort_unstable();
+        names.dedup();
+        let include = async |name: &String| {
+            let found = includable.iter().find(|other| path::normalize(path::split(&other.path).1) == *name);
+            let absent = || {
+                file.failed(Failure::Missing, format!("includes {name}, which is not in the folder {}", kind.stem()))
+            };
+            self.read(files, *kind, found.ok_or_else(absent)?).await
+        };
+        std::iter::once(main).chain(join_all(names.iter().map(include)).await).collect()
+    }
+}
+
+impl Job for ServerJob {
+    const NAME: &'static str = "mir-server";
+    type Output = MapServerData;
+
+    fn file(&self) -> Option<&FileRef> {
+        self.files.first().map(|(_, file, _)| file)
+    }
+
+    async fn run(self, files: &dyn Files) -> Result<MapServerData, LoadError> {
+        let (mut all, mut out) = (ServerData::default(), MapServerData::default());
+        for result in
+            join_all(self.files.iter().map(|file| self.read_with_includes(files, file))).await.into_iter().flatten()
+        {
+            match result {
+                Ok((file, data)) => {
+                    out.garbled.extend(data.garbled_name().map(|name| (file, name.to_owned())));
+                    all.append(data);
+                }
+                Err(error) => out.errors.push(error),
+            }
+        }
+        let of_this_file = || all.maps.iter().filter(|map| map.file == self.map);
+        let info = of_this_file().find(|map| map.id == self.map).or_else(|| of_this_file().next());
+        let id = info.map_or(&self.map, |info| &info.id);
+        let exits = all.portals.iter().filter(|portal| portal.from.map == *id).map(|portal| {
+            let to = all.maps.iter().find(|map| map.id == portal.to.map);
+            Exit {
+                cell: portal.from.cell,
+                to_map: to.map_or(&portal.to.map, |map| &map.file).clone(),
+                to_title: to.map(|map| &map.title).filter(|title| !title.is_empty()).unwrap_or(&portal.to.map).clone(),
+                to_cell: portal.to.cell,
+            }
+        });
+        Ok(MapServerData {
+            title: info.map(|info| info.title.clone()).filter(|title| !title.is_empty()),
+            daylight: info.map(|info| info.daylight).unwrap_or_default(),
+            exits: exits.collect(),
+            spawns: all.spawns.into_iter().filter(|spawn| spawn.place.map == *id).collect(),
+            merchants: all.merchants.into_iter().filter(|merchant| merchant.place.map == *id).collect(),
+            ..out
+        })
+    }
+}

@@ -1,0 +1,130 @@
+//! Reads images from libraries. Each header and each page of positions is read once.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use futures_util::FutureExt;
+use futures_util::future::join_all;
+use realmview_formats::Problem;
+use realmview_formats::mir::{Art, FrameSet, Library, LibraryId, Span};
+use realmview_worker::mir::{Detail, ImagesJob, LibraryFiles, LibraryJob, SLOTS_PER_TABLE_PAGE, Sprite, TableJob};
+
+use super::{Finder, Once, Source};
+use crate::stream::{Loader, Problems};
+
+/// Beyond these, a library's broken images are all told as one problem.
+const BROKEN_IMAGES_NAMED: u32 = 5;
+/// An image stored in fewer bytes is an empty slot or a placeholder.
+const SMALLEST_REAL_IMAGE: u32 = 64;
+
+pub struct Opened {
+    files: LibraryFiles,
+    pub library: Library,
+    frame_set: FrameSet,
+    table: RefCell<BTreeMap<u32, Once<Rc<[Span]>>>>,
+    broken_images: Cell<u32>,
+}
+
+pub struct Libraries {
+    pub loader: Loader,
+    pub problems: Problems,
+    pub finder: Rc<Finder>,
+    opened: RefCell<BTreeMap<Source, Once<Option<Rc<Opened>>>>>,
+}
+
+impl Libraries {
+    pub fn new(loader: Loader, problems: Problems, finder: Rc<Finder>) -> Rc<Self> {
+        Rc::new(Self { loader, problems, finder, opened: RefCell::default() })
+    }
+
+    /// `None`, with the problem reported, if it is missing or broken.
+    pub fn open(&self, source: Source) -> Once<Option<Rc<Opened>>> {
+        let (finder, loader, problems) = (Rc::clone(&self.finder), self.loader.clone(), self.problems.clone());
+        let open = async move {
+            let files = finder.find(source).await?;
+            let (library, frame_set) = problems.ok(loader.run(LibraryJob(files.clone())).await)?;
+            Some(Rc::new(Opened { files, library, frame_set, table: RefCell::default(), broken_images: Cell::new(0) }))
+        };
+        self.opened.borrow_mut().entry(source).or_insert_with(|| open.boxed_local().shared()).clone()
+    }
+
+    /// If the library has been opened.
+    pub fn frame_set(&self, source: Source) -> Option<FrameSet> {
+        Some(self.opened.borrow().get(&source)?.peek()?.as_ref()?.frame_set)
+    }
+
+    /// Where each image is stored; empty spans for those that are not there.
+    pub async fn spans(&self, source: Source, images: &[u32]) -> Vec<Span> {
+        let Some(opened) = self.open(source).await else { return vec![Span::default(); images.len()] };
+        let count = opened.library.count;
+        if matches!(source, Source::Map(_)) && images.iter().any(|image| *image >= count) {
+            let message = format!("has {count} images, and the map asks for later ones");
+            let fix = "Use the version of the library that the map was made with. The missing-images overlay shows the cells.";
+            self.problems.report(Problem::warning("image-out-of-range", &opened.files.images.path, message, fix));
+        }
+        let pages: BTreeSet<u32> =
+            images.iter().filter(|image| **image < count).map(|image| image / SLOTS_PER_TABLE_PAGE).collect();
+        let tables = join_all(pages.iter().map(|page| self.table_page(&opened, *page))).await;
+        let tables: BTreeMap<_, _> = pages.into_iter().zip(tables).collect();
+        let span = |image: &u32| {
+            tables.get(&(image / SLOTS_PER_TABLE_PAGE))?.get((image % SLOTS_PER_TABLE_PAGE) as usize).copied()
+        };
+        images.iter().map(|image| span(image).unwrap_or_default()).collect()
+    }
+
+    fn table_page(&self, opened: &Opened, page: u32) -> Once<Rc<[Span]>> {
+        let read = || {
+            let spans =
+                self.loader.run(TableJob { files: opened.files.clone(), library: opened.library.clone(), page });
+            let problems = self.problems.clone();
+            async move { problems.ok(spans.await).unwrap_or_default().into() }.boxed_local().shared()
+        };
+        opened.table.borrow_mut().entry(page).or_insert_with(read).clone()
+    }
+
+    /// Those of `images` that are more than placeholders, each with its stored length.
+    pub async fn existing(&self, source: Source, images: Vec<u32>) -> Vec<(u32, u32)> {
+        let lengths = self.spans(source, &images).await.into_iter().map(|span| span.length);
+        images.into_iter().zip(lengths).filter(|(_, length)| *length >= SMALLEST_REAL_IMAGE).collect()
+    }
+
+    pub async fn existing_art(&self, art: &[Art]) -> BTreeMap<Art, u32> {
+        let of_library = async |(library, images)| {
+            let existing = self.existing(Source::Map(library), images).await;
+            existing.into_iter().map(move |(image, length)| (Art { library, image }, length))
+        };
+        join_all(by_library(art).into_iter().map(of_library)).await.into_iter().flatten().collect()
+    }
+
+    /// The images in order, `None` for those that are missing or broken. Huge images end the list early.
+    pub async fn images(self: Rc<Self>, source: Source, images: Vec<u32>, detail: Detail) -> Vec<Option<Sprite>> {
+        let spans = self.spans(source, &images).await;
+        let stored: Vec<Span> = spans.iter().copied().filter(|span| span.length > 0).collect();
+        let none = || vec![None; images.len()];
+        let Some(opened) = self.open(source).await.filter(|_| !stored.is_empty()) else { return none() };
+        let file = &opened.files.images;
+        let job = ImagesJob { file: file.clone(), library: opened.library.clone(), spans: stored, detail };
+        let Some(mut decoded) = self.problems.ok(self.loader.run(job).await).map(Vec::into_iter) else { return none() };
+        let broken = |image: u32, cause: String| {
+            let is_named =
+                opened.broken_images.replace(opened.broken_images.get().saturating_add(1)) < BROKEN_IMAGES_NAMED;
+            file.unreadable(if is_named {
+                format!("image {image}: {cause}")
+            } else {
+                "has more broken images".to_owned()
+            })
+        };
+        let next = |(image, span): (&u32, Span)| match span.length {
+            0 => Some(None),
+            _ => Some(self.problems.ok(decoded.next()?.map_err(|cause| broken(*image, cause))).flatten()),
+        };
+        images.iter().zip(spans).map_while(next).collect()
+    }
+}
+
+pub fn by_library(art: &[Art]) -> BTreeMap<LibraryId, Vec<u32>> {
+    let mut images = BTreeMap::<_, Vec<u32>>::new();
+    art.iter().for_each(|art| images.entry(art.library).or_default().push(art.image));
+    images
+}

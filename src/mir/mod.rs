@@ -1,0 +1,20 @@
+//! Legend of Mir maps. `docs/mir.md` explains how they are drawn.
+//!
+//! Each tick, `compose` turns what `load` has brought and where `actors` stand into a display list. If that differs
+//! from the last one, `render` draws it.
+
+mod actors;
+mod camera;
+mod compose;
+mod controls;
+mod display;
+mod load;
+mod render;
+mod scene;
+mod settings;
+mod tick;
+mod visit;
+
+pub use render::{SHADER, Vertex};
+pub use scene::MirScene;
+pub use settings::MirSettings;
