@@ -69,7 +69,7 @@ fn listing() -> Listing {
         is_dark: true,
         links: vec![Link { from: PORTAL, to_map: village::ID, to: village::portal() + ARRIVAL }],
         spawns: vec![
-            spawn("Skeleton", (25, 27), 3, 3),
+            spawn("Skeleton", (26, 29), 2, 3),
             spawn("Skeleton", (37, 39), 3, 4),
             spawn("Toadstool", (11, 36), 3, 4),
             spawn("Wolf", (36, 12), 3, 2),

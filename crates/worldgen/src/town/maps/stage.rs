@@ -102,9 +102,11 @@ impl<'a> Stage<'a> {
         points(cell - radius, cell + radius + 1).all(|at| self.spots.get(at).is_none_or(|spot| !spot.blocked))
     }
 
-    /// Places a prop unless it would share a cell with another, which costs an image of its own.
+    /// Places a prop unless it would lie on something afloat, or share a cell with another and so cost an image.
     pub fn place_if_free(&mut self, prop: &'a Prop, at: IVec2) {
-        if prop.strips.iter().all(|strip| self.spots.get(at + strip.cell).is_none_or(|spot| spot.strips.is_empty())) {
+        let is_free = |strip: &Strip| self.spots.get(at + strip.cell).is_none_or(|spot| spot.strips.is_empty());
+        let is_afloat = self.spots[at].blocked && !self.spots[at].decals.is_empty();
+        if !is_afloat && prop.strips.iter().all(is_free) {
             self.place(prop, at);
         }
     }
