@@ -6,8 +6,8 @@ use futures_util::future::{LocalBoxFuture, join};
 use glam::{DVec2, IVec2, Vec2};
 use realmview_formats::index::{MapEntry, MapKind};
 use realmview_formats::mir::draw;
-use realmview_formats::mir::{Art, CELL_SIZE_PX, Rect};
-use realmview_formats::{Problem, path};
+use realmview_formats::mir::{Art, CELL_SIZE_PX, Rect, problems};
+use realmview_formats::path;
 use realmview_worker::mir::MapJob;
 use realmview_worker::{Failure, LoadError, Picture};
 
@@ -15,7 +15,7 @@ use super::camera::{Camera, cell_at, middle_of};
 use super::compose::Target;
 use super::controls::HELP;
 use super::display::DisplayList;
-use super::load::{Finder, Folders, Libraries, OverviewPicture, Pages, Regions, ServerFiles, Sprites};
+use super::load::{Finder, Libraries, OverviewPicture, Pages, Regions, ServerFiles, Sprites, folders_around};
 use super::render::Renderer;
 use super::settings::MirSettings;
 use super::tick::StandIns;
@@ -75,7 +75,7 @@ impl MirScene {
         let absent =
             || LoadError { file: map.path.clone(), failure: Failure::Missing, cause: "is not in the index".to_owned() };
         let file = catalog.find(&map.path).await?.ok_or_else(absent)?;
-        let folders = Folders::around(&map.path, catalog.clone(), problems.clone());
+        let folders = folders_around(&map.path, catalog.clone(), problems.clone());
         let server = ServerFiles::open(&folders, &map.path, settings.get().encoding, loader.clone(), problems.clone());
         let (file, server) = join(loader.run(MapJob(file)), server).await;
         let file = file?;
@@ -131,9 +131,7 @@ impl MirScene {
             self.context.catalog.maps().into_iter().filter(|map| map.kind == MapKind::Mir && is_called(&map.path));
         // Where several files have that name, the one beside this map is meant.
         let Some(map) = maps.min_by_key(|map| path::split(&map.path).0 != path::split(here).0) else {
-            let message = format!("has a portal to {}, but there is no {}.map", exit.to_title, exit.to_map);
-            let problem =
-                Problem::warning("missing-map", here, message, "Add that map, or mend the line in MapInfo.txt.");
+            let problem = problems::missing_map(here, &format!("a portal to {}", exit.to_title), &exit.to_map);
             return self.context.problems.report(problem.at(exit.cell.map(f64::from)));
         };
         let center = Value::List(middle_of(cell).to_array().map(Value::Number).into());

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use futures_util::future::join_all;
-use realmview_formats::Problem;
 use realmview_formats::wow::adt::TileTexture;
-use realmview_formats::wow::dbc::LiquidKind;
+use realmview_formats::wow::dbc::{self, LiquidKind};
+use realmview_formats::wow::problems::missing_texture;
 use realmview_worker::FileRef;
 use realmview_worker::terrain::image::{Image, ImageJob};
 
@@ -16,7 +16,6 @@ use super::stand_in;
 use crate::scene::Context;
 use crate::stream::Task;
 
-pub const LIQUID_FRAMES: u32 = 30;
 const WHILE_LOADING: [u8; 3] = [105, 110, 85];
 
 pub struct Material {
@@ -65,17 +64,7 @@ impl Materials {
     }
 
     pub fn liquid(&mut self, map: &Map, type_id: u16) -> (LiquidKind, Rc<Material>) {
-        let row = map.liquid_types.iter().find(|row| row.id == type_id);
-        let kind = row.map_or_else(|| LiquidKind::of_id(type_id), |row| row.kind);
-        let (usual, is_clear) = match kind {
-            LiquidKind::Water => ("xtextures/river/lake_a.%d.blp", true),
-            LiquidKind::Ocean => ("xtextures/ocean/ocean_h.%d.blp", true),
-            LiquidKind::Magma => ("xtextures/lava/lava.%d.blp", false),
-            LiquidKind::Slime => ("xtextures/slime/slime.%d.blp", false),
-        };
-        // A still texture named for clear water is a reflection map, not a surface.
-        let is_surface = |path: &&str| path.contains("%d") || !(is_clear || path.is_empty());
-        let pattern = row.map(|row| row.texture.as_str()).filter(is_surface).unwrap_or(usual);
+        let (kind, pattern) = dbc::liquid_surface(&map.liquid_types, type_id);
         let context = &map.context;
         (kind, self.share(pattern, || context.loader.spawn(load_frames(context.clone(), pattern.to_owned()))))
     }
@@ -114,10 +103,8 @@ async fn decode(context: &Context, file: FileRef, keep_alpha: bool) -> Option<Im
     context.problems.ok(context.loader.run(ImageJob { file, keep_alpha, gpu_has_bc: context.has_bc }).await)
 }
 
-/// `name_s.blp` holds the colour with the specular mask, and serves in place of `name.blp`.
 async fn load_ground(context: Context, texture: TileTexture, tile: String, position: [f64; 2]) -> Look {
-    let TileTexture { path, no_specular } = texture;
-    let with_mask = path.strip_suffix(".blp").filter(|_| !no_specular).map(|stem| format!("{stem}_s.blp"));
+    let (with_mask, path) = (texture.masked_path(), texture.path);
     let mut is_missing = !path.starts_with('#');
     for (candidate, has_mask) in with_mask.iter().map(|path| (path, true)).chain([(&path, false)]) {
         let found = context.problems.ok(context.catalog.find(candidate).await);
@@ -129,19 +116,19 @@ async fn load_ground(context: Context, texture: TileTexture, tile: String, posit
         }
     }
     if is_missing {
-        let message = format!("is missing, though {tile} paints with it");
-        let fix = "Add the texture, or lay the map over the game's own files. A plain colour stands in for it.";
-        context.problems.report(Problem::error("missing-texture", path, message, fix).at(position));
+        context.problems.report(missing_texture(&path, &tile).at(position));
     }
     Look::default()
 }
 
 /// Custom maps seldom ship liquid frames, so their absence is no problem: the built-in ones serve.
 async fn load_frames(context: Context, pattern: String) -> Look {
-    let count = if pattern.contains("%d") { LIQUID_FRAMES } else { 1 };
-    let frame = async |number: u32| {
-        let file = context.problems.ok(context.catalog.find(&pattern.replace("%d", &number.to_string())).await)??;
+    let frame = async |path: String| {
+        let file = context.problems.ok(context.catalog.find(&path).await)??;
         decode(&context, file, true).await
     };
-    Look { frames: join_all((1..=count).map(frame)).await.into_iter().flatten().collect(), has_mask: true }
+    Look {
+        frames: join_all(dbc::liquid_frames(&pattern).map(frame)).await.into_iter().flatten().collect(),
+        has_mask: true,
+    }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::{DVec2, DVec3, IVec2};
-use realmview_formats::Problem;
 use realmview_formats::wow::adt::Chunk;
 use realmview_formats::wow::dbc::LiquidKind;
 use realmview_formats::wow::grid::{TILE_CHUNKS, TILE_YARDS};
+use realmview_formats::wow::problems::textures_by_number;
 use realmview_worker::terrain::tile::PackedTile;
 
 use super::geometry::{Bounds, TILE_SIDE_CHUNKS, distance_to_tile, locate, tile_corner};
@@ -131,9 +131,7 @@ pub fn chunk_place(tile: TileKey, index: usize) -> IVec2 {
 /// Gives a tile its materials, which starts the loads of those that are new.
 fn dress(map: &Map, materials: &mut Materials, key: TileKey, data: PackedTile, serial: u32) -> LoadedTile {
     if data.tile.textures_by_number {
-        let message = "names its textures by number only, so plain colours stand in for them";
-        let fix = "Convert the map to a form with texture paths (MTEX).";
-        map.context.problems.report(Problem::warning("textures-by-number", &map.path, message, fix));
+        map.context.problems.report(textures_by_number(&map.path));
     }
     let name = map.tile_files.get(&key).map_or("", |file| realmview_formats::path::split(&file.path).1);
     let mut ground = vec![None; data.tile.textures.len()];

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use futures_util::future::join_all;
 use realmview_formats::mir::Animation;
 use realmview_formats::path;
+use realmview_worker::mir::library_in;
 
-use crate::mir::load::{Kit, Libraries, Source, library_in};
+use crate::mir::load::{Kit, Libraries, Source};
 
 /// By `Gait`.
 type Gaits = [Animation; 3];

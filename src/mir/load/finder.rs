@@ -1,16 +1,13 @@
 //! Which files hold a library: the user's, in Crystal's layout or an original client's, or our own.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use futures_util::FutureExt;
-use futures_util::future::join_all;
-use realmview_formats::mir::{LibraryId, MapType};
-use realmview_formats::{Problem, path};
-use realmview_worker::mir::LibraryFiles;
+use realmview_formats::Problem;
+use realmview_formats::mir::{LibraryId, MapType, problems};
+use realmview_worker::mir::{Folders, LibraryFiles};
 
-use super::Once;
-use super::folders::{Folders, library_in};
+use super::{Once, folders_around};
 use crate::scene::Context;
 use crate::stream::{Catalog, Problems};
 
@@ -46,47 +43,28 @@ impl Source {
 
 pub struct Finder {
     problems: Problems,
-    pub user: Folders,
+    pub user: Folders<'static>,
     /// There is no art for this kind of map, as in a server's folder.
     pub is_schematic: bool,
     pub map_path: String,
-    ours: Once<Option<Folders>>,
+    ours: Once<Option<Folders<'static>>>,
 }
 
 impl Finder {
-    pub async fn new(context: &Context, user: Folders, map_path: &str, map_type: MapType) -> Rc<Self> {
+    pub async fn new(context: &Context, user: Folders<'static>, map_path: &str, map_type: MapType) -> Rc<Self> {
         let Context { loader, problems, builtin_root, .. } = context.clone();
         let ours = async move {
             let catalog = Catalog::open(&loader, &[builtin_root]).await.map_err(|error| {
                 let fix = "Put the viewer's builtin folder beside the page, or its own actors cannot be shown.";
                 Problem::warning("missing-builtin", error.file, error.cause, fix)
             });
-            Some(Folders::around("", problems.ok(catalog)?, problems))
+            Some(folders_around("", problems.ok(catalog)?, problems))
         };
-        let paths: Vec<String> = LibraryId::all_for(map_type).filter_map(LibraryId::paths).flatten().collect();
-        let folders: BTreeSet<&str> = paths.iter().map(|path| path::split(path).0).collect();
-        let listings = join_all(folders.iter().map(|folder| user.data(folder))).await;
-        let listings: BTreeMap<_, _> = folders.into_iter().zip(listings).collect();
-        let exists = |(folder, stem)| library_in(&listings[folder], stem).is_some();
-        for file in listings.values().flat_map(BTreeMap::values) {
-            let (what, fix) = match path::stem_and_extension(&file.path).1.to_ascii_lowercase().as_str() {
-                "pak" => ("a .pak library", "Export it as .wzl, .wil or .Lib with the tool that packed it."),
-                "mirdb" => (
-                    "Crystal's server database",
-                    "Give its maps, spawns and NPCs as MapInfo.txt, MonGen.txt and Merchant.txt.",
-                ),
-                _ => continue,
-            };
-            context.problems.report(Problem::warning(
-                "unsupported-file",
-                &file.path,
-                format!("is {what}, which is unsupported"),
-                fix,
-            ));
-        }
+        let (has_art, unsupported) = user.has_art(map_type).await;
+        unsupported.into_iter().for_each(|problem| context.problems.report(problem));
         Rc::new(Self {
             problems: context.problems.clone(),
-            is_schematic: !paths.iter().map(|path| path::split(path)).any(exists),
+            is_schematic: !has_art,
             user,
             map_path: map_path.to_owned(),
             ours: ours.boxed_local().shared(),
@@ -96,47 +74,10 @@ impl Finder {
     /// `None`, with the problem reported, if the library is not all there.
     pub async fn find(&self, source: Source) -> Option<LibraryFiles> {
         let folders = if let Source::Ours(..) = source { self.ours.clone().await? } else { self.user.clone() };
-        for path in source.paths() {
-            let (folder, stem) = path::split(&path);
-            if let Some(found) = library_in(&folders.data(folder).await, stem) {
-                let (message, fix) = (
-                    "is missing, and its library cannot be read without it",
-                    "Copy it from the client that the library came from.",
-                );
-                return self.problems.ok(found.map_err(|file| Problem::error("missing-file", file, message, fix)));
-            }
+        let found = folders.library(&source.paths()).await;
+        if let (None, Source::Map(id)) = (&found, source) {
+            self.problems.report(problems::missing_library(id, &self.map_path, self.is_schematic));
         }
-        if let Source::Map(id) = source {
-            self.problems.report(self.missing(id));
-        }
-        None
-    }
-
-    fn missing(&self, id: LibraryId) -> Problem {
-        let Some([path, _]) = id.paths() else {
-            let message = format!("names library {}, which stands for no file", id.number());
-            return Problem::warning(
-                "unknown-library",
-                &self.map_path,
-                message,
-                "The game draws nothing there; clear those cells in a map editor.",
-            );
-        };
-        let (file, fix) = (
-            format!("Data/{path}.Lib"),
-            "Add the client's Data folder, with this library as .Lib, .wil, .wzl or .wtl.",
-        );
-        if self.is_schematic {
-            Problem::warning(
-                "missing-library",
-                file,
-                "is missing like all map art, so the map is shown as a schematic",
-                fix,
-            )
-        } else if id.is_past_its_range() {
-            Problem::warning("missing-library", file, "is missing, though the number that names it may be junk", fix)
-        } else {
-            Problem::error("missing-library", file, "is missing, and the map draws from it", fix)
-        }
+        self.problems.ok(found?)
     }
 }

@@ -6,15 +6,12 @@ use std::rc::Rc;
 
 use futures_util::FutureExt;
 use futures_util::future::join_all;
-use realmview_formats::Problem;
-use realmview_formats::mir::{Art, FrameSet, Library, LibraryId, Span};
+use realmview_formats::mir::{Art, FrameSet, Library, LibraryId, Span, problems};
 use realmview_worker::mir::{Detail, ImagesJob, LibraryFiles, LibraryJob, SLOTS_PER_TABLE_PAGE, Sprite, TableJob};
 
 use super::{Finder, Once, Source};
 use crate::stream::{Loader, Problems};
 
-/// Beyond these, a library's broken images are all told as one problem.
-const BROKEN_IMAGES_NAMED: u32 = 5;
 /// An image stored in fewer bytes is an empty slot or a placeholder.
 const SMALLEST_REAL_IMAGE: u32 = 64;
 
@@ -59,9 +56,7 @@ impl Libraries {
         let Some(opened) = self.open(source).await else { return vec![Span::default(); images.len()] };
         let count = opened.library.count;
         if matches!(source, Source::Map(_)) && images.iter().any(|image| *image >= count) {
-            let message = format!("has {count} images, and the map asks for later ones");
-            let fix = "Use the version of the library that the map was made with. The missing-images overlay shows the cells.";
-            self.problems.report(Problem::warning("image-out-of-range", &opened.files.images.path, message, fix));
+            self.problems.report(problems::image_out_of_range(&opened.files.images.path, count));
         }
         let pages: BTreeSet<u32> =
             images.iter().filter(|image| **image < count).map(|image| image / SLOTS_PER_TABLE_PAGE).collect();
@@ -107,13 +102,8 @@ impl Libraries {
         let job = ImagesJob { file: file.clone(), library: opened.library.clone(), spans: stored, detail };
         let Some(mut decoded) = self.problems.ok(self.loader.run(job).await).map(Vec::into_iter) else { return none() };
         let broken = |image: u32, cause: String| {
-            let is_named =
-                opened.broken_images.replace(opened.broken_images.get().saturating_add(1)) < BROKEN_IMAGES_NAMED;
-            file.unreadable(if is_named {
-                format!("image {image}: {cause}")
-            } else {
-                "has more broken images".to_owned()
-            })
+            let earlier = opened.broken_images.replace(opened.broken_images.get().saturating_add(1));
+            file.unreadable(problems::broken_image(image, &cause, earlier))
         };
         let next = |(image, span): (&u32, Span)| match span.length {
             0 => Some(None),

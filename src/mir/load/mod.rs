@@ -11,7 +11,7 @@ mod sprites;
 mod survey;
 
 pub use finder::{Finder, Kit, Source};
-pub use folders::{Folders, library_in};
+pub use folders::folders_around;
 pub use libraries::Libraries;
 pub use overview::OverviewPicture;
 pub use pages::Pages;

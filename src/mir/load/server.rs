@@ -1,16 +1,12 @@
 //! Finds a server's text files, and reads them again when the encoding changes.
 
-use futures_util::future::join_all;
-use realmview_formats::mir::server::ServerFile;
-use realmview_formats::{Problem, path};
+use realmview_formats::mir::problems::{UNDECODABLE_NAME, undecodable_name};
+use realmview_formats::path;
 use realmview_worker::LoadError;
-use realmview_worker::mir::{MapServerData, ServerJob};
+use realmview_worker::mir::{Folders, MapServerData, ServerJob};
 
-use super::Folders;
 use crate::mir::settings::TextEncoding;
 use crate::stream::{Loader, Problems, Task};
-
-const GARBLED: &str = "undecodable-name";
 
 pub struct ServerFiles {
     pub data: MapServerData,
@@ -22,20 +18,15 @@ pub struct ServerFiles {
 
 impl ServerFiles {
     pub async fn open(
-        folders: &Folders,
+        folders: &Folders<'_>,
         map_path: &str,
         encoding: TextEncoding,
         loader: Loader,
         problems: Problems,
     ) -> Self {
-        let envir = folders.list("Envir", "").await;
-        let find = async |kind: ServerFile| {
-            let file = envir.get(&format!("{}.txt", kind.stem().to_lowercase()))?.clone();
-            Some((kind, file, folders.list("Envir", kind.stem()).await.into_values().collect()))
-        };
         let job = ServerJob {
             map: path::stem_and_extension(map_path).0.to_lowercase(),
-            files: join_all(ServerFile::ALL.map(find)).await.into_iter().flatten().collect(),
+            files: folders.server_files().await,
             encoding: encoding.word().to_owned(),
         };
         let mut files = Self { data: MapServerData::default(), job, reload: None, loader, problems };
@@ -65,16 +56,9 @@ impl ServerFiles {
 
     fn accept(&mut self, read: Result<MapServerData, LoadError>) {
         self.data = self.problems.ok(read).unwrap_or_default();
-        self.problems.withdraw(GARBLED);
+        self.problems.withdraw(UNDECODABLE_NAME);
         for (file, name) in &self.data.garbled {
-            let message =
-                format!("has a name that does not decode with the encoding setting at {}: {name}", self.job.encoding);
-            self.problems.report(Problem::warning(
-                GARBLED,
-                file,
-                message,
-                "Set encoding, under Server files in the panel, to the one that the file was saved in.",
-            ));
+            self.problems.report(undecodable_name(file, &self.job.encoding, name));
         }
         self.data.errors.iter().for_each(|error| self.problems.report(error.clone()));
     }

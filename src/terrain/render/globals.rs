@@ -2,12 +2,12 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec2, Vec3, Vec4};
+use realmview_formats::wow::dbc::LIQUID_FRAMES;
 use realmview_formats::wow::grid::{CELL_YARDS, TILE_YARDS};
 
 use super::Shot;
 use crate::terrain::daylight::Daylight;
 use crate::terrain::geometry::tiles_from_world;
-use crate::terrain::materials::LIQUID_FRAMES;
 use crate::terrain::settings::TerrainSettings;
 use crate::terrain::tiles::LoadedTile;
 

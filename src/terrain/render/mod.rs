@@ -18,6 +18,8 @@ use realmview_formats::wow::grid::{CHUNK_VERTICES, TILE_CHUNKS};
 use realmview_worker::terrain::tile::LIQUID_PAGE_TEXELS;
 use wgpu::{BufferUsages, TextureFormat};
 
+use realmview_formats::wow::dbc::LIQUID_FRAMES;
+
 use self::batches::{Batch, Batches, Places};
 use self::blend_pool::BlendPool;
 pub use self::globals::Globals;
@@ -76,7 +78,7 @@ impl Animation {
 }
 
 fn liquid_frame(seconds: f64) -> u32 {
-    (seconds / LIQUID_FRAME_SECONDS).floor().rem_euclid(super::materials::LIQUID_FRAMES.into()) as u32
+    (seconds / LIQUID_FRAME_SECONDS).floor().rem_euclid(LIQUID_FRAMES.into()) as u32
 }
 
 pub struct Renderer {

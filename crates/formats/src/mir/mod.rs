@@ -7,6 +7,7 @@ mod grid;
 mod library;
 mod map;
 mod numbering;
+pub mod problems;
 pub mod server;
 
 pub use cell::{Art, Cell};

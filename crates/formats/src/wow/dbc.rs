@@ -6,6 +6,9 @@ use zerocopy::little_endian::U32;
 use super::names::{path_at, text_at};
 use crate::{Error, Result, path, read};
 
+pub const MAP_TABLE: &str = "DBFilesClient/Map.dbc";
+pub const LIQUID_TABLE: &str = "DBFilesClient/LiquidType.dbc";
+pub const LIQUID_FRAMES: u32 = 30;
 const HEADER_BYTES: u64 = 20;
 const MAX_ROWS: u64 = 1 << 16;
 
@@ -61,6 +64,27 @@ pub struct LiquidType {
     pub kind: LiquidKind,
     /// A normalised path, in which `%d` stands for the frame, 1 to 30. Empty where the table names no BLP.
     pub texture: String,
+}
+
+/// A liquid's kind, and the pattern of its surface's textures.
+pub fn liquid_surface(types: &[LiquidType], id: u16) -> (LiquidKind, &str) {
+    let row = types.iter().find(|row| row.id == id);
+    let kind = row.map_or_else(|| LiquidKind::of_id(id), |row| row.kind);
+    let (usual, is_clear) = match kind {
+        LiquidKind::Water => ("xtextures/river/lake_a.%d.blp", true),
+        LiquidKind::Ocean => ("xtextures/ocean/ocean_h.%d.blp", true),
+        LiquidKind::Magma => ("xtextures/lava/lava.%d.blp", false),
+        LiquidKind::Slime => ("xtextures/slime/slime.%d.blp", false),
+    };
+    // A still texture named for clear water is a reflection map, not a surface.
+    let is_surface = |path: &&str| path.contains("%d") || !(is_clear || path.is_empty());
+    (kind, row.map(|row| row.texture.as_str()).filter(is_surface).unwrap_or(usual))
+}
+
+/// The paths that the pattern of a liquid's surface stands for.
+pub fn liquid_frames(pattern: &str) -> impl Iterator<Item = String> {
+    let count = if pattern.contains("%d") { LIQUID_FRAMES } else { 1 };
+    (1..=count).map(|number| pattern.replace("%d", &number.to_string()))
 }
 
 /// The rows of `LiquidType.dbc`.

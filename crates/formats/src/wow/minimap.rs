@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::grid::MAP_TILES;
 use crate::{Error, Result, path};
 
+pub const FOLDER: &str = "Textures/Minimap";
+pub const LIST: &str = "md5translate.trs";
+
 /// The normalised file name for each `[x, y]` of one map. Where a tile is listed twice, the later line wins.
 pub fn tile_files(file: &[u8], map_name: &str) -> Result<BTreeMap<[u8; 2], String>> {
     if file.contains(&0) {

@@ -6,6 +6,7 @@ pub mod dbc;
 pub mod grid;
 pub mod minimap;
 mod names;
+pub mod problems;
 mod sections;
 pub mod wdl;
 pub mod wdt;

@@ -89,51 +89,57 @@ impl Job for ImagesJob {
     type Output = Vec<Result<Option<Sprite>, String>>;
 
     async fn run(self, files: &dyn Files) -> Result<Self::Output, LoadError> {
-        let range = |span: &Span| {
-            let length = if self.detail == Detail::Shape { self.library.shape_bytes() } else { span.length };
-            u64::from(span.at)..u64::from(span.at) + u64::from(length)
+        let library = &self.library;
+        let is_shape = self.detail == Detail::Shape;
+        let wanted = |&span| if is_shape { Span { length: library.shape_bytes(), ..span } } else { span };
+        let decode = |bytes: &[u8]| match self.detail {
+            Detail::Shape => Ok(library.shape(bytes)?.map(|shape| Sprite { shape, rgba: Vec::new() })),
+            Detail::Level(level) => Ok(library.image(bytes)?.map(|image| Sprite::new(image, level))),
         };
-        let stored =
-            read_merged(files, &self.file, &self.spans.iter().map(range).collect::<Vec<_>>(), IMAGE_GAP).await?;
-        let (mut sprites, mut reply_bytes) = (Vec::new(), 0);
-        for (span, bytes) in self.spans.iter().zip(stored) {
-            let sprite = self.finish(files, span.at.into(), bytes).await?;
-            reply_bytes += sprite.iter().flatten().map(|sprite| sprite.rgba.len()).sum::<usize>();
-            sprites.push(sprite);
-            if reply_bytes > MOST_BYTES_A_REPLY {
-                break;
-            }
-        }
-        Ok(sprites)
+        let spans: Vec<Span> = self.spans.iter().map(wanted).collect();
+        read_images(files, &self.file, &spans, decode, |sprite| sprite.as_ref().map_or(0, |it| it.rgba.len())).await
     }
 }
 
-impl ImagesJob {
-    /// Decodes the image that starts at `start`, reading on where `bytes` prove too few.
-    async fn finish(
-        &self,
-        files: &dyn Files,
-        start: u64,
-        mut bytes: Vec<u8>,
-    ) -> Result<Result<Option<Sprite>, String>, LoadError> {
-        loop {
-            let decoded = match self.detail {
-                Detail::Shape => {
-                    self.library.shape(&bytes).map(|shape| shape.map(|shape| Sprite { shape, rgba: Vec::new() }))
-                }
-                Detail::Level(level) => {
-                    self.library.image(&bytes).map(|image| image.map(|image| Sprite::new(image, level)))
-                }
-            };
-            let Err(Error::Truncated { at, needed, .. }) = decoded else {
-                return Ok(decoded.map_err(|error| error.to_string()));
-            };
-            let rest = start + bytes.len() as u64..start + at + needed;
-            let more = if rest.end <= self.file.size { files.read(&self.file, Some(rest)).await? } else { Vec::new() };
-            if more.is_empty() {
-                return Ok(Err("it runs past the end of the file".to_owned()));
-            }
-            bytes.extend(more);
+/// What `decode` makes of each image, or why it is unreadable. The list ends early once it is huge by `bytes_of`.
+pub async fn read_images<T>(
+    files: &dyn Files,
+    file: &FileRef,
+    spans: &[Span],
+    decode: impl Fn(&[u8]) -> Result<T, Error>,
+    bytes_of: impl Fn(&T) -> usize,
+) -> Result<Vec<Result<T, String>>, LoadError> {
+    let ranges: Vec<_> = spans.iter().map(|span| span.at.into()..u64::from(span.at) + u64::from(span.length)).collect();
+    let (mut images, mut reply_bytes) = (Vec::new(), 0);
+    for (range, bytes) in ranges.iter().zip(read_merged(files, file, &ranges, IMAGE_GAP).await?) {
+        let image = finish(files, file, range.start, bytes, &decode).await?;
+        reply_bytes += image.as_ref().map_or(0, &bytes_of);
+        images.push(image);
+        if reply_bytes > MOST_BYTES_A_REPLY {
+            break;
         }
+    }
+    Ok(images)
+}
+
+/// Decodes the image that starts at `start`, reading on where `bytes` prove too few.
+async fn finish<T>(
+    files: &dyn Files,
+    file: &FileRef,
+    start: u64,
+    mut bytes: Vec<u8>,
+    decode: impl Fn(&[u8]) -> Result<T, Error>,
+) -> Result<Result<T, String>, LoadError> {
+    loop {
+        let decoded = decode(&bytes);
+        let Err(Error::Truncated { at, needed, .. }) = decoded else {
+            return Ok(decoded.map_err(|error| error.to_string()));
+        };
+        let rest = start + bytes.len() as u64..start + at + needed;
+        let more = if rest.end <= file.size { files.read(file, Some(rest)).await? } else { Vec::new() };
+        if more.is_empty() {
+            return Ok(Err("it runs past the end of the file".to_owned()));
+        }
+        bytes.extend(more);
     }
 }

@@ -42,13 +42,24 @@ pub struct ServerJob {
     pub encoding: String,
 }
 
+/// One of a server's files, as stored, as text and as understood.
+pub struct ServerText {
+    pub kind: ServerFile,
+    pub file: FileRef,
+    /// `None` for a file with a byte-order mark, whose text is beyond doubt.
+    pub unmarked_bytes: Option<Vec<u8>>,
+    pub text: String,
+    pub data: ServerData,
+}
+
 impl ServerJob {
-    async fn read(
-        &self,
-        files: &dyn Files,
-        kind: ServerFile,
-        file: &FileRef,
-    ) -> Result<(String, ServerData), LoadError> {
+    /// All the files, with those that they include.
+    pub async fn read_all(&self, files: &dyn Files) -> Vec<Result<ServerText, LoadError>> {
+        let read = self.files.iter().map(|file| self.read_with_includes(files, file));
+        join_all(read).await.into_iter().flatten().collect()
+    }
+
+    async fn read(&self, files: &dyn Files, kind: ServerFile, file: &FileRef) -> Result<ServerText, LoadError> {
         read::at_most("the file's size", file.size, MAX_FILE_BYTES).map_err(|error| file.unreadable(error))?;
         let bytes = files.read(file, None).await?;
         let marked = BYTE_ORDER_MARKS.iter().find(|(mark, _)| bytes.starts_with(mark));
@@ -56,17 +67,18 @@ impl ServerJob {
         let text = files
             .decode_text(&bytes, encoding)
             .ok_or_else(|| file.unreadable(format!("cannot be read as {encoding}")))?;
-        Ok((file.path.clone(), ServerData::parse(kind, &text)))
+        let (unmarked_bytes, data) = (marked.is_none().then_some(bytes), ServerData::parse(kind, &text));
+        Ok(ServerText { kind, file: file.clone(), unmarked_bytes, text, data })
     }
 
     async fn read_with_includes(
         &self,
         files: &dyn Files,
         (kind, file, includable): &(ServerFile, FileRef, Vec<FileRef>),
-    ) -> Vec<Result<(String, ServerData), LoadError>> {
+    ) -> Vec<Result<ServerText, LoadError>> {
         let main = self.read(files, *kind, file).await;
         let mut names: Vec<String> =
-            main.iter().flat_map(|(_, data)| &data.includes).map(|name| path::normalize(name)).collect();
+            main.iter().flat_map(|main| &main.data.includes).map(|name| path::normalize(name)).collect();
         names.sort_unstable();
         names.dedup();
         let include = async |name: &String| {
@@ -90,12 +102,10 @@ impl Job for ServerJob {
 
     async fn run(self, files: &dyn Files) -> Result<MapServerData, LoadError> {
         let (mut all, mut out) = (ServerData::default(), MapServerData::default());
-        for result in
-            join_all(self.files.iter().map(|file| self.read_with_includes(files, file))).await.into_iter().flatten()
-        {
+        for result in self.read_all(files).await {
             match result {
-                Ok((file, data)) => {
-                    out.garbled.extend(data.garbled_name().map(|name| (file, name.to_owned())));
+                Ok(ServerText { file, data, .. }) => {
+                    out.garbled.extend(data.garbled_name().map(|name| (file.path, name.to_owned())));
                     all.append(data);
                 }
                 Err(error) => out.errors.push(error),

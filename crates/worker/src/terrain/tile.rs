@@ -57,6 +57,12 @@ impl Job for TileJob {
     }
 
     async fn run(self, files: &dyn Files) -> Result<PackedTile, LoadError> {
+        self.read(files).await.map(PackedTile::new)
+    }
+}
+
+impl TileJob {
+    pub async fn read(&self, files: &dyn Files) -> Result<Tile, LoadError> {
         let optional = async |file: &Option<FileRef>| match file {
             Some(file) => files.read(file, None).await.map(Some),
             None => Ok(None),
@@ -64,7 +70,7 @@ impl Job for TileJob {
         let (root, tex, obj) = join3(files.read(&self.root, None), optional(&self.tex), optional(&self.obj)).await;
         let (root, tex, obj) = (root?, tex?, obj?);
         let adt = AdtFiles { root: &root, tex: tex.as_deref(), obj: obj.as_deref() };
-        Ok(PackedTile::new(Tile::parse(adt, self.big_alpha).map_err(|cause| self.root.unreadable(cause))?))
+        Tile::parse(adt, self.big_alpha).map_err(|cause| self.root.unreadable(cause))
     }
 }
 

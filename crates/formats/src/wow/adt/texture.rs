@@ -17,6 +17,13 @@ pub struct TileTexture {
     pub no_specular: bool,
 }
 
+impl TileTexture {
+    /// `name_s.blp`, which holds the colour with the specular mask, and serves in place of `name.blp`.
+    pub fn masked_path(&self) -> Option<String> {
+        self.path.strip_suffix(".blp").filter(|_| !self.no_specular).map(|stem| format!("{stem}_s.blp"))
+    }
+}
+
 /// The tile's textures, and whether they go by number.
 pub fn list(sections: &Sections<'_>) -> Result<(Vec<TileTexture>, bool)> {
     let block = sections.get("MTEX").unwrap_or_default();
