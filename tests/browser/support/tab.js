@@ -19,12 +19,13 @@ const isFault = (message) =>
  * An empty tab in a browser that offers `backend`. A script error, a panic or a GPU validation message fails the test
  * when it ends, unless the test takes it out of `errors`.
  */
-export async function openTab(t, { backend, size = [320, 240], scale = 1, ...contextOptions }) {
+export async function openTab(t, { backend, size = [320, 240], scale = 1, initScript, ...contextOptions }) {
   const browser = await browserOffering(backend);
   const viewport = { width: size[0], height: size[1] };
   const context = await browser.newContext({ viewport, deviceScaleFactor: scale, ...contextOptions });
   context.setDefaultTimeout(PATIENCE_MS);
   await context.addInitScript({ path: GPU_METER });
+  if (initScript) await context.addInitScript(initScript);
   const page = await context.newPage();
 
   const errors = [];
