@@ -5,6 +5,7 @@ use std::rc::Rc;
 use futures_channel::oneshot;
 use futures_util::future::{AbortHandle, LocalBoxFuture, abortable};
 use realmview_worker::{Failure, Job, LoadError};
+use serde::de::DeserializeOwned;
 
 /// What loading needs from the browser.
 pub trait Host {
@@ -35,13 +36,7 @@ impl Loader {
         let file = job.file().map_or_else(|| J::NAME.to_owned(), |file| file.path.clone());
         let affinity = job.file().filter(|_| job.reads_ranges()).map(|file| file.url.as_str());
         let reply = self.0.run(J::NAME, &postcard::to_allocvec(&job).unwrap_or_default(), affinity);
-        async move {
-            let decode = |bytes: Vec<u8>| {
-                postcard::from_bytes(&bytes).map_err(|_| "the page and its worker are of different builds".to_owned())
-            };
-            let failed = |cause| Err(LoadError { file, failure: Failure::Unreadable, cause });
-            reply.await.and_then(decode).unwrap_or_else(failed)
-        }
+        async move { decode_reply(file, reply.await) }
     }
 
     /// Drives `future` in the background, and wakes the scene when it is done.
@@ -61,6 +56,14 @@ impl Loader {
         self.0.spawn(Box::pin(async { future.await.unwrap_or_default() }));
         abort
     }
+}
+
+/// A worker's reply. `file` takes the blame if there is none.
+pub fn decode_reply<T: DeserializeOwned>(file: String, reply: Result<Vec<u8>, String>) -> Result<T, LoadError> {
+    let decode = |bytes: Vec<u8>| {
+        postcard::from_bytes(&bytes).map_err(|_| "the page and its worker are of different builds".to_owned())
+    };
+    reply.and_then(decode).unwrap_or_else(|cause| Err(LoadError { file, failure: Failure::Unreadable, cause }))
 }
 
 pub struct Task<T> {

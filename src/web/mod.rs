@@ -7,5 +7,6 @@ mod opening;
 mod screen;
 mod shell;
 mod text;
+mod tools;
 mod viewer;
 mod workers;

@@ -13,10 +13,11 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
 
 use super::frame_loop::FrameLoop;
+use super::input;
 use super::js::{self, Listener, to_js};
 use super::opening::Source;
 use super::screen::Screen;
-use super::{input, workers::Workers};
+use super::workers::{Place, Workers};
 use crate::games::Games;
 use crate::gpu::Viewport;
 use crate::scene::{Input, Keys, Scene};
@@ -162,6 +163,6 @@ impl Host for BrowserHost {
         request: &[u8],
         affinity: Option<&str>,
     ) -> LocalBoxFuture<'static, Result<Vec<u8>, String>> {
-        Box::pin(self.workers.run(name, request, affinity))
+        Box::pin(self.workers.run(name, request, Place::Decoder { affinity }, None))
     }
 }

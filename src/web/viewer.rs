@@ -36,14 +36,15 @@ pub struct Stats {
 }
 
 #[wasm_bindgen]
-pub struct Viewer(Rc<Shell>);
+pub struct Viewer(pub(super) Rc<Shell>);
 
 #[wasm_bindgen]
 impl Viewer {
     /// `builtin` is the address of the data root with the viewer's own actors.
     pub async fn create(
         canvas: HtmlCanvasElement,
-        #[wasm_bindgen(js_name = makeWorker, unchecked_param_type = "() => Worker")] make_worker: Function,
+        #[wasm_bindgen(js_name = makeWorker, unchecked_param_type = "(kind: 'decoder' | 'tools') => Worker")]
+        make_worker: Function,
         builtin: Option<String>,
     ) -> Result<Viewer, JsValue> {
         console_error_panic_hook::set_once();

@@ -1,21 +1,37 @@
-//! The pool of decoding workers. The messages are described in the worker's `messages.rs`.
+//! The pool of decoding workers, and the tools worker. The messages are described in `realmview_worker::browser`.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
 use futures_channel::oneshot;
+use futures_util::future::LocalBoxFuture;
 use js_sys::{Array, Function, Uint8Array};
+use realmview_worker::Question;
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, MessageEvent, Worker};
+use web_sys::{Event, MessageEvent, MessagePort, Worker};
 
 use super::js::{Listener, window};
 
 type Reply = Result<Vec<u8>, String>;
 
+/// Answers what a job asks while it runs.
+pub type Answerer = Rc<dyn Fn(Question) -> LocalBoxFuture<'static, JsValue>>;
+
+/// The decoders' slots follow it.
+const TOOLS_SLOT: usize = 0;
+
+pub enum Place<'a> {
+    /// Jobs with the same affinity get the same decoder.
+    Decoder {
+        affinity: Option<&'a str>,
+    },
+    Tools,
+}
+
 pub struct Workers {
     make_worker: Function,
-    /// A dead worker's slot stays empty until a job needs it.
+    /// The tools' slot, like that of a dead worker, stays empty until a job needs it.
     slots: RefCell<Vec<Option<Slot>>>,
     next_id: Cell<u32>,
     session: Cell<u32>,
@@ -27,7 +43,7 @@ struct Slot {
     worker: Worker,
     /// Messages held back until the worker is ready, when this becomes `None`.
     backlog: Option<Vec<Array>>,
-    jobs: BTreeMap<u32, oneshot::Sender<Reply>>,
+    jobs: BTreeMap<u32, (oneshot::Sender<Reply>, Option<Answerer>)>,
     _listeners: [Listener; 2],
 }
 
@@ -57,7 +73,9 @@ impl Workers {
             bytes_fetched: Cell::new(0.0),
             jobs_done: Cell::new(0),
         });
-        workers.slots.replace((0..count).map(|index| workers.start_slot(index)).collect());
+        workers
+            .slots
+            .replace((0..=count).map(|index| (index != TOOLS_SLOT).then(|| workers.start_slot(index))?).collect());
         workers
     }
 
@@ -75,19 +93,27 @@ impl Workers {
         self: &Rc<Self>,
         name: &str,
         request: &[u8],
-        affinity: Option<&str>,
+        place: Place,
+        answerer: Option<Answerer>,
     ) -> impl Future<Output = Reply> + use<> {
         let id = self.next_id.replace(self.next_id.get().wrapping_add(1));
         let (sender, reply) = oneshot::channel();
         let mut slots = self.slots.borrow_mut();
-        let index = match affinity {
-            Some(key) => key.bytes().map(usize::from).sum::<usize>().checked_rem(slots.len()),
-            None => (0..slots.len()).min_by_key(|&index| slots[index].as_ref().map_or(0, |slot| slot.jobs.len())),
+        let decoders = TOOLS_SLOT + 1..slots.len();
+        let index = match place {
+            _ if slots.is_empty() => None,
+            Place::Tools => Some(TOOLS_SLOT),
+            Place::Decoder { affinity: Some(key) } => {
+                Some(decoders.start + key.bytes().map(usize::from).sum::<usize>() % decoders.len())
+            }
+            Place::Decoder { affinity: None } => {
+                decoders.min_by_key(|&index| slots[index].as_ref().map_or(0, |slot| slot.jobs.len()))
+            }
         };
         if let Some(index) = index {
             slots[index] = slots[index].take().or_else(|| self.start_slot(index));
             if let Some(slot) = &mut slots[index] {
-                slot.jobs.insert(id, sender);
+                slot.jobs.insert(id, (sender, answerer));
                 slot.post(Array::of4(&id.into(), &name.into(), &Uint8Array::from(request), &self.session.get().into()));
             }
         }
@@ -99,7 +125,8 @@ impl Workers {
     }
 
     fn start_slot(self: &Rc<Self>, index: usize) -> Option<Slot> {
-        let worker: Worker = self.make_worker.call0(&JsValue::NULL).ok()?.dyn_into().ok()?;
+        let kind = if index == TOOLS_SLOT { "tools" } else { "decoder" };
+        let worker: Worker = self.make_worker.call1(&JsValue::NULL, &kind.into()).ok()?.dyn_into().ok()?;
         let (on_message, on_error) = (Rc::downgrade(self), Rc::downgrade(self));
         let listeners = [
             Listener::new(&worker, "message", move |event: MessageEvent| {
@@ -119,10 +146,20 @@ impl Workers {
             slot.backlog.take().into_iter().flatten().for_each(|message| slot.post(message));
             return;
         };
+        let body = message.get(1).unchecked_into::<Uint8Array>().to_vec();
+        if let Ok(port) = message.get(3).dyn_into::<MessagePort>() {
+            if let (Some((_, Some(answerer))), Ok(question)) =
+                (slot.jobs.get(&(id as u32)), postcard::from_bytes(&body))
+            {
+                let answer = answerer(question);
+                wasm_bindgen_futures::spawn_local(async move { drop(port.post_message(&answer.await)) });
+            }
+            return;
+        }
         self.bytes_fetched.update(|bytes| bytes + message.get(2).as_f64().unwrap_or_default());
         self.jobs_done.update(|jobs| jobs + 1);
-        if let Some(job) = slot.jobs.remove(&(id as u32)) {
-            let _ = job.send(Ok(message.get(1).unchecked_into::<Uint8Array>().to_vec()));
+        if let Some((job, _)) = slot.jobs.remove(&(id as u32)) {
+            let _ = job.send(Ok(body));
         }
     }
 }

@@ -28,6 +28,13 @@ const BACKENDS = {
  */
 export const isBackend = (name) => Object.hasOwn(BACKENDS, name);
 
+/** @param {'decoder' | 'tools'} kind */
+const makeWorker = (kind) =>
+  // Bundlers find a worker only in this very form.
+  kind === 'tools'
+    ? new Worker(new URL('tools-worker.js', import.meta.url), { type: 'module' })
+    : new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Backend} [only] Without it, the best that the browser offers.
@@ -39,7 +46,6 @@ export async function createViewer(canvas, only) {
     if (!(await backend.isOffered())) continue;
     const build = await backend.load();
     await build.default();
-    const makeWorker = () => new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
     return build.Viewer.create(canvas, makeWorker, new URL('../builtin/', import.meta.url).href);
   }
   const labels = candidates.map((backend) => backend.label).join(' or ');

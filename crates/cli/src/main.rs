@@ -1,5 +1,6 @@
 //! The `realmview` program.
 
+mod data;
 mod demo;
 mod roots;
 mod serve;

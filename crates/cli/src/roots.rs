@@ -19,7 +19,9 @@ pub struct GameFile {
     /// The path from its root, with `/`.
     pub name: String,
     pub location: PathBuf,
-    size: u64,
+    pub size: u64,
+    /// The folder or archive that it came from.
+    pub source: PathBuf,
 }
 
 #[derive(Default)]
@@ -89,7 +91,7 @@ impl Roots {
         let (Some(name), true) = (name, entry.file_type().is_file()) else { return Ok(()) };
         self.check_link(entry)?;
         let size = entry.metadata().map_err(|error| error.to_string())?.len();
-        let file = GameFile { name, location: entry.path().to_owned(), size };
+        let file = GameFile { name, location: entry.path().to_owned(), size, source: folder.to_owned() };
         match listing.by_normalized_name.insert(path::normalize(&file.name), file) {
             Some(hidden) => {
                 Err(format!("left out {:?}: the games take {:?} for the same name", hidden.location, entry.path()))
@@ -119,8 +121,17 @@ impl Listing {
         self.by_normalized_name.values()
     }
 
+    /// Those directly in `folder`.
+    pub fn files_in(&self, folder: &str) -> impl Iterator<Item = &GameFile> {
+        let prefix = path::join(&path::normalize(folder), "");
+        let start = prefix.len();
+        let below =
+            self.by_normalized_name.range(prefix.clone()..).take_while(move |(name, _)| name.starts_with(&prefix));
+        below.filter(move |(name, _)| !name[start..].contains('/')).map(|(_, file)| file)
+    }
+
     /// The file that the games would open for `name`.
-    pub fn find(&self, name: &str) -> Option<&GameFile> {
+    pub fn file(&self, name: &str) -> Option<&GameFile> {
         self.by_normalized_name.get(&path::normalize(name))
     }
 

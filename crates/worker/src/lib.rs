@@ -2,14 +2,18 @@
 //!
 //! The page names a [`Job`] and reads its output, but never calls [`Job::run`], so it links no parser.
 
+#[cfg(target_arch = "wasm32")]
+pub mod browser;
 mod files;
 pub mod index;
 mod job;
 pub mod mir;
+mod question;
 pub mod terrain;
 
 pub use files::{Failure, FileRef, Files, LoadError};
 pub use job::{Job, Picture};
+pub use question::Question;
 
 /// Runs the job called `name` on its encoded request, and encodes the result. `None` if the request is not of this build.
 pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8>> {

@@ -70,6 +70,7 @@ pub fn dev(sh: &Shell, backends: &[Backend]) -> Result<()> {
         dev_module(sh, "realmview", &format!("viewer-{feature}"), feature)?;
     }
     dev_module(sh, "realmview-worker", "decoder", "")?;
+    dev_module(sh, "realmview-tools", "tools", "")?;
     copy_folder(sh, Path::new("www"), Path::new(DEV_SITE))
 }
 

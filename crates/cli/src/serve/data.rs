@@ -70,7 +70,7 @@ impl Data {
 
     async fn game_file(&self, name: &str, request: &HeaderMap) -> Result<Response, StatusCode> {
         let scan = self.latest();
-        let listed = scan.listing.find(name).filter(|file| kinds::access(&file.name) == Some(Access::Served));
+        let listed = scan.listing.file(name).filter(|file| kinds::access(&file.name) == Some(Access::Served));
         let location = listed.and_then(|file| block_in_place(|| self.roots.servable(&file.location)));
         let refusal = |error: std::io::Error| match error.kind() {
             ErrorKind::NotFound => StatusCode::NOT_FOUND,

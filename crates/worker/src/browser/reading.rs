@@ -1,4 +1,4 @@
-//! Files over HTTP.
+//! How a job in a web worker reads files.
 
 use std::cell::{Cell, RefCell};
 use std::{collections::BTreeMap, ops::Range, rc::Rc};
@@ -6,10 +6,12 @@ use std::{collections::BTreeMap, ops::Range, rc::Rc};
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use gloo_net::http::Request;
 use js_sys::Uint8Array;
-use realmview_worker::{Failure, FileRef, Files, LoadError};
+use serde::de::DeserializeOwned;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortSignal, TextDecoder};
+
+use crate::{Failure, FileRef, Files, LoadError, Question};
 
 /// Files that a host sent whole when asked for a range, by URL. They stay outside wasm memory, which never shrinks.
 #[derive(Default)]
@@ -28,18 +30,30 @@ impl WholeFiles {
 }
 
 /// The reads of one job.
-pub struct Http {
+pub struct Reader {
+    job: u32,
     abort: AbortSignal,
     whole_files: Rc<WholeFiles>,
     bytes_fetched: Cell<u64>,
 }
 
-impl Http {
-    pub fn new(abort: AbortSignal, whole_files: Rc<WholeFiles>) -> Self {
-        Self { abort, whole_files, bytes_fetched: Cell::new(0) }
+impl Reader {
+    pub(super) fn new(job: u32, abort: AbortSignal, whole_files: Rc<WholeFiles>) -> Self {
+        Self { job, abort, whole_files, bytes_fetched: Cell::new(0) }
     }
 
-    pub fn bytes_fetched(&self) -> u64 {
+    pub fn tell(&self, news: &Question) {
+        drop(super::ask(self.job, news));
+    }
+
+    pub async fn ask<T: DeserializeOwned>(&self, question: Question) -> Result<T, LoadError> {
+        let answer = super::ask(self.job, &question).await.dyn_into::<Uint8Array>().ok();
+        answer.and_then(|answer| postcard::from_bytes(&answer.to_vec()).ok()).unwrap_or_else(|| {
+            Err(LoadError { file: "data".to_owned(), failure: Failure::Missing, cause: "none is open".to_owned() })
+        })
+    }
+
+    pub(super) fn bytes_fetched(&self) -> u64 {
         self.bytes_fetched.get()
     }
 
@@ -85,7 +99,7 @@ fn slice(whole: &Uint8Array, range: &Range<u64>) -> Vec<u8> {
     whole.subarray(within(range.start), within(range.end)).to_vec()
 }
 
-impl Files for Http {
+impl Files for Reader {
     fn read<'a>(
         &'a self,
         file: &'a FileRef,

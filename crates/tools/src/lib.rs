@@ -1,0 +1,24 @@
+//! Work that a visitor may never ask for. The page runs it in a worker of its own, which it loads on first use; the
+//! program calls it directly.
+//!
+//! The page names a [`Tool`] and reads its output, but never calls [`Tool::run`], so it links none of this.
+
+mod data;
+mod tool;
+
+pub use data::Data;
+pub use tool::{Progress, Tool};
+
+/// Runs the tool called `name` on its encoded request, and encodes the result. `None` if the request is not of this build.
+pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress<'_>) -> Option<Vec<u8>> {
+    macro_rules! tools {
+        ($($tool:ty,)*) => {
+            $(if name == <$tool>::NAME {
+                let tool: $tool = postcard::from_bytes(request).ok()?;
+                return postcard::to_allocvec(&tool.run(data, progress).await).ok();
+            })*
+        };
+    }
+    tools! {}
+    None
+}

@@ -1,0 +1,3 @@
+import init from '../wasm/tools.js';
+
+init().catch(reportError);
