@@ -42,6 +42,7 @@ struct Globals {
 @group(0) @binding(7) var noise: texture_2d<f32>;
 
 const CELL_YARDS = 25.0 / 6.0;
+const VOID = vec3f(0.05, 0.06, 0.08);
 const WIREFRAME = 1u;
 
 fn overlay_is_on(bit: u32) -> bool {

@@ -9,6 +9,7 @@ override PER_VERTEX: bool = false;
 
 const SCROLLS = 0x40u;
 const GLOWS = 0x80u;
+const SKY_IS_DRAWN = 512u;
 const HIDDEN_BASE = vec4f(0.2, 0.2, 0.2, 0.0);
 
 struct Ground {
@@ -94,10 +95,14 @@ fn shade(surface: Surface, in: Ground, shadow: f32) -> vec3f {
     return fogged(color, in.position);
 }
 
-// Every entry point discards last, so that the pixels beside a hole keep their derivatives.
+// Called last, so that the pixels beside a hole keep their derivatives. The ground has no back, so a cave mouth would
+// show the sky beyond its hill: where there is a sky, a hole shows the dark under the world instead.
 fn unless_hole(in: Ground, color: vec4f) -> vec4f {
     if is_hole(in) {
-        discard;
+        if !overlay_is_on(SKY_IS_DRAWN) {
+            discard;
+        }
+        return vec4f(fogged(VOID, in.position), 1.0);
     }
     return color;
 }
@@ -133,7 +138,8 @@ fn layer_over(in: Ground) -> @location(0) vec4f {
 fn layer_share(in: Ground) -> @location(0) vec4f {
     let layer = in.bits.w >> PASS_LAYER_SHIFT;
     let blend = blend_at(in);
-    return vec4f(shade(add_layer(Surface(), in, layer, 1.0), in, blend.shadow) * blend.weights[layer], 0.0);
+    let share = blend.weights[layer] * f32(!is_hole(in));
+    return vec4f(shade(add_layer(Surface(), in, layer, 1.0), in, blend.shadow) * share, 0.0);
 }
 
 @fragment

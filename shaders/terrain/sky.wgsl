@@ -1,7 +1,5 @@
 // The sky, in every pixel that the ground has left.
 
-const VOID = vec3f(0.05, 0.06, 0.08);
-
 struct Sky {
     @builtin(position) clip: vec4f,
     @location(0) ray: vec3f,
@@ -25,7 +23,7 @@ fn fragment(in: Sky) -> @location(0) vec4f {
     let disc = smoothstep(0.9993, 0.9996, dot(direction, globals.to_sun.xyz)) * smoothstep(0.0, 0.02, direction.z);
     let sky = mix(clear_sky(direction) + globals.specular.rgb * disc * 2.0, cloud_color, cloud * 0.8);
 
-    // A dark floor lies under the world, so that a hole reads as a way down and not as a patch of sky.
+    // A dark floor lies under the world, so that a missing tile does not look like a patch of sky.
     let to_floor = min(globals.void_height - globals.eye_height, -1.0) / min(direction.z, -1e-5);
     return vec4f(select(sky, fogged(VOID, direction * to_floor), direction.z < 0.0), 1.0);
 }

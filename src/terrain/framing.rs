@@ -41,7 +41,7 @@ pub fn view_of_tile(key: TileKey, data: &PackedTile) -> Camera {
     })
 }
 
-/// Looks at `focus` from within its tile, from the side where the ground is lowest and so hides the least.
+/// Looks at `focus` from within its tile, from the side that shows the most.
 fn view(key: TileKey, focus: DVec2, height_within: impl Fn([f32; 2]) -> f32) -> Camera {
     let inside = |point: DVec2| point.clamp(tile_center(key) - 0.48 * TILE_YARDS, tile_center(key) + 0.48 * TILE_YARDS);
     let height = |point: DVec2| f64::from(height_within(locate(inside(point)).1));
@@ -51,11 +51,24 @@ fn view(key: TileKey, focus: DVec2, height_within: impl Fn([f32; 2]) -> f32) -> 
     let target = focus.extend((around(focus, 70.0).map(height).sum::<f64>() / 12.0).max(height(focus) - 30.0));
     let eye_at = |point: DVec2| {
         let near = around(point, 35.0).chain((0..8).map(|step| point.lerp(focus, f64::from(step) / 12.0)));
-        point.extend((near.map(height).fold(f64::MIN, f64::max) + 50.0).max(target.z + 110.0))
+        point.extend((near.map(height).fold(f64::MIN, f64::max) + 70.0).max(target.z + 110.0))
     };
-    // Distance shows more, and from the south the slopes in view are lit.
-    let cost = |eye: &DVec3| eye.z - 0.5 * eye.truncate().distance(focus) + 0.05 * (eye.x - focus.x);
-    let eyes = around(focus, 250.0).map(inside).map(eye_at);
-    let eye = eyes.min_by(|a, b| cost(a).total_cmp(&cost(b))).unwrap_or(target + DVec3::Z);
+    let points_in_sight = |eye: DVec3, turn: f64| {
+        let along = DVec2::from_angle(turn).rotate((focus - eye.truncate()).normalize_or(DVec2::X));
+        let mut steepest = f64::MIN;
+        let is_seen = |yards: &f64| {
+            let point = eye.truncate() + along * *yards;
+            let slope = (height(point) - eye.z) / yards;
+            steepest = steepest.max(slope);
+            slope == steepest && point == inside(point)
+        };
+        (5..30).map(|step| f64::from(step) * 15.0).filter(is_seen).count() as f64
+    };
+    // A low eye has the sky in the picture, and from the south the slopes in view are lit.
+    let merit = |eye: DVec3| {
+        let seen: f64 = (-3..=3).map(|turn| points_in_sight(eye, f64::from(turn) * 0.2)).sum();
+        (seen - 0.15 * eye.z - 0.02 * (eye.x - focus.x)) as i64
+    };
+    let eye = around(focus, 250.0).map(inside).map(eye_at).max_by_key(|&eye| merit(eye)).unwrap_or(target + DVec3::Z);
     Camera { eye: eye.round(), target: target.round(), fov_degrees: DEFAULT_FOV_DEGREES }
 }

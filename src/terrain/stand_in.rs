@@ -14,7 +14,7 @@ const HINTS: [(&[&str], Vec3); 7] = [
 ];
 const UNHINTED: Vec3 = vec3(135.0, 130.0, 125.0);
 /// In levels of 255.
-const LEAST_DISTANCE: f32 = 36.0;
+const LEAST_DISTANCE: f32 = 32.0;
 
 /// A colour that suits `path`, and that stands apart from those `taken` as far as there is room.
 pub fn color(path: &str, taken: &[[u8; 3]]) -> [u8; 3] {
@@ -26,12 +26,14 @@ pub fn color(path: &str, taken: &[[u8; 3]]) -> [u8; 3] {
     let mut random = path.bytes().fold(1_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
     let mut candidate = base;
     for attempt in 0..64 {
-        let jitter = [(); 3].map(|()| {
+        let [red, green, blue, lightness] = [(); 4].map(|()| {
             random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             (random >> 24) as f32 / 255.0 - 0.5
         });
-        candidate = (base + Vec3::from(jitter) * (first_spread + 5.0 * attempt as f32))
-            .clamp(Vec3::splat(30.0), Vec3::splat(235.0));
+        // Mostly lighter or darker, which looks less garish than another hue.
+        let jitter = vec3(red, green, blue) * 0.55 + lightness;
+        candidate =
+            (base + jitter * (first_spread + 2.5 * attempt as f32)).clamp(Vec3::splat(30.0), Vec3::splat(235.0));
         if taken.iter().all(|color| Vec3::from(color.map(f32::from)).distance(candidate) >= LEAST_DISTANCE) {
             break;
         }
@@ -49,7 +51,7 @@ mod tests {
         for index in 0..16 {
             let next = color(&format!("tileset/grass{index}.blp"), &taken);
             let distance = |other: &[u8; 3]| (0..3).map(|channel| other[channel].abs_diff(next[channel])).max();
-            assert!(taken.iter().all(|other| distance(other) >= Some(19)), "{next:?} among {taken:?}");
+            assert!(taken.iter().all(|other| distance(other) >= Some(17)), "{next:?} among {taken:?}");
             taken.push(next);
         }
     }

@@ -66,7 +66,7 @@ impl Globals {
         };
         let sun = if layers.lighting { light.sun } else { Vec3::ZERO };
         let cell = tiles_from_world(sight.eye.truncate()) * (TILE_YARDS / CELL_YARDS);
-        let bits = overlay_switches(shot.settings).into_iter().chain([layers.holes]);
+        let bits = overlay_switches(shot.settings).into_iter().chain([layers.holes, layers.sky]);
         Self {
             clip_from_eye: sight.clip_from_eye(),
             forward: sight.forward.extend(0.0),
