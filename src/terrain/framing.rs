@@ -67,7 +67,7 @@ fn view(key: TileKey, focus: DVec2, height_within: impl Fn([f32; 2]) -> f32) -> 
     // A low eye has the sky in the picture, and from the south the slopes in view are lit.
     let merit = |eye: DVec3| {
         let seen: f64 = (-3..=3).map(|turn| points_in_sight(eye, f64::from(turn) * 0.2)).sum();
-        (seen - 0.15 * eye.z - 0.02 * (eye.x - focus.x)) as i64
+        (seen - 0.15 * eye.z - 0.06 * (eye.x - focus.x)) as i64
     };
     let eye = around(focus, 250.0).map(inside).map(eye_at).max_by_key(|&eye| merit(eye)).unwrap_or(target + DVec3::Z);
     Camera { eye: eye.round(), target: target.round(), fov_degrees: DEFAULT_FOV_DEGREES }
