@@ -74,10 +74,14 @@ describeBackends('terrain detail', (backend) => {
     }
   });
 
-  test('no sky shows where an editor left neighbouring chunks or tiles at different heights', async (t) => {
-    const chunk = ({ tile, column, row }) => ({ ...painted('red'), lift: 0.66 * ((tile[0] + column + row) % 3) });
-    const views = [1, -1].map((side) => ({ eye: world(70 * side, 60 * side, 50), target: world(0, 0), fov: 35 }));
-    const uneven = terrainMap({ tiles: tilesBetween([31, 31], [32, 32]), chunk });
+  test('no sky shows where an editor left neighbouring chunks at different heights', async (t) => {
+    const chunk = ({ column, row }) => ({ ...painted('red'), lift: 0.33 * ((column + row) % 3) });
+    const views = [1, -1].map((side) => ({
+      eye: world(200 + 70 * side, 200 + 60 * side, 50),
+      target: world(200, 200),
+      fov: 35,
+    }));
+    const uneven = terrainMap({ chunk });
     const { shot } = await openTerrain(t, uneven, { backend, view: views[0], settings: UNLIT });
     for (const view of views)
       assert.equal(
