@@ -1,15 +1,15 @@
 //! A chunk's blend maps: the cover's smooth shares, frayed with detail finer than its grid.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{
     cover::Cover,
     grid::{Grid, Node, chunk_nodes},
     material::Material,
-    noise::tiling,
+    noise::{block, ramp, tiling},
     patch::{self, TEXELS},
 };
-use crate::wow::{BLEND_TEXELS, Layer};
+use crate::wow::{BLEND_TEXELS, CHUNK_YARDS, Layer};
 
 const GRAIN_TEXELS: usize = 512;
 /// Few levels make long runs, and so small files.
@@ -31,12 +31,22 @@ impl Grain {
     fn at(&self, material: Material, (x, y): Node, height: f32) -> f32 {
         let (x, y) = match material {
             // Read by height, the grain lies in beds across a cliff instead of running down it.
-            Material::DarkRock => ((x + y) / 6, ((height + 100.0) * 1.7) as usize + x / 5),
-            Material::Rock | Material::RedRock => ((x + 2 * y) / 3, ((height + 100.0) * 0.9) as usize + y / 4),
+            Material::Rock | Material::DarkRock | Material::RedRock => ((x + y) / 3, (height + 100.0) as usize + y / 4),
             _ => (x + 97 * material as usize, y + 173 * material as usize),
         };
         self.0[y % GRAIN_TEXELS * GRAIN_TEXELS + x % GRAIN_TEXELS]
     }
+}
+
+/// The odds of dark rock against light that draw a face as blocks, each lit on top, with cracks between them.
+///
+/// The blocks fill space, so unlike a texture they do not stretch on a cliff.
+fn jointing((x, y): Node, height: f32) -> f32 {
+    const BLOCK_YARDS: Vec3 = Vec3::new(11.0, 11.0, 7.5);
+    let across = Vec2::new(x as f32, y as f32) * CHUNK_YARDS / (BLEND_TEXELS - 1) as f32;
+    let mut block = block(across.extend(height + 0.25 * across.x) / BLOCK_YARDS);
+    let crack = ramp(0.12, 0.02, block.to_edge) * 1.4 * block.random.f32();
+    (2.6 * (block.random.f32() - 0.62) - 3.0 * block.from_centre.z + 2.8 * crack).exp()
 }
 
 pub fn layers(chunk: Node, cover: &Grid<Cover>, heights: &Grid<f32>, grain: &Grain) -> Vec<Layer> {
@@ -50,12 +60,17 @@ pub fn layers(chunk: Node, cover: &Grid<Cover>, heights: &Grid<f32>, grain: &Gra
         vec![vec![u8::MAX; TEXELS]]
     } else {
         let heights = patch::texels(chunk, |node| heights[node]);
+        let on_map = |index: usize| {
+            let texel = |chunk: usize, texel: usize| chunk * (BLEND_TEXELS - 1) + texel;
+            (texel(chunk.0, index % BLEND_TEXELS), texel(chunk.1, index / BLEND_TEXELS))
+        };
         let strength = |material: &Material| {
             let mut texels = patch::texels(chunk, |node| cover[node].shares[*material as usize].into());
-            for (index, texel) in texels.iter_mut().enumerate() {
-                let on_map = |chunk: usize, texel: usize| chunk * (BLEND_TEXELS - 1) + texel;
-                let at = (on_map(chunk.0, index % BLEND_TEXELS), on_map(chunk.1, index / BLEND_TEXELS));
-                *texel = (*texel * grain.at(*material, at, heights[index])).powi(3);
+            for (index, texel) in texels.iter_mut().enumerate().filter(|(_, share)| **share > 0.0) {
+                *texel = (*texel * grain.at(*material, on_map(index), heights[index])).powi(3);
+                if *material == Material::DarkRock {
+                    *texel *= jointing(on_map(index), heights[index]);
+                }
             }
             texels
         };

@@ -23,7 +23,7 @@ pub struct Cover {
 
 pub fn spread(land: &Land) -> Grid<Cover> {
     let (woods, patches) = (Noise::new(20, 380.0, 3), Noise::new(21, 110.0, 3));
-    let (flecks, climate) = (Noise::new(22, 21.0, 2), Noise::new(23, 260.0, 2));
+    let (flecks, climate) = (Noise::new(22, 24.0, 3), Noise::new(23, 260.0, 2));
     Grid::from_fn(FINE, |node, point| {
         if land.heights[node] < HIDDEN_BELOW {
             return Cover { shares: Mix::of(Material::Sand).shares(), tint: Vec3::ONE };
@@ -50,6 +50,10 @@ impl Mix {
             self.0.iter_mut().for_each(|share| *share *= 1.0 - opacity);
             self.0[material as usize] += opacity;
         }
+    }
+
+    fn cover(&mut self, coat: &Self, opacity: f32) {
+        self.0.iter_mut().zip(coat.0).for_each(|(share, over)| *share = share.lerp(over, opacity));
     }
 
     fn share(&self, materials: &[Material]) -> f32 {
@@ -118,7 +122,7 @@ impl Site {
         let &Self { height, slope, patch, fleck, near_prominence, far_prominence, .. } = self;
         let (volcanic, arid, fen) = (self.within(plan::LAVA_FIELD), self.within(plan::MESAS), self.within(plan::FEN));
         let volcanic = volcanic.max(self.beside(LiquidKind::Magma, 13.0));
-        let snow_line = 165.0.lerp(100.0, plan::HORN.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
+        let snow_line = 165.0.lerp(94.0, plan::HORN.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
         let snow_line = snow_line - 14.0 * self.gradient.y.clamp(-1.0, 1.0) + 300.0 * volcanic;
         let alpine = ramp(-38.0, -5.0, height - snow_line);
 
@@ -127,7 +131,7 @@ impl Site {
             Material::Meadow,
             0.75 * ramp(-0.3, 0.8, patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods),
         );
-        let wooded = 0.8 * self.woods + 0.3 * fleck + 0.3 * patch - 0.04 * far_prominence
+        let wooded = 0.7 * self.woods + 0.08 + 0.3 * fleck + 0.3 * patch - 0.04 * far_prominence
             + 0.25 * plan::SPIRES.weight(self.point);
         mix.paint(Material::ForestFloor, 0.68 * ramp(-0.25, 0.6, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
         mix.paint(
@@ -145,13 +149,15 @@ impl Site {
         let rapids = 0.9 * slope.min(0.8) * self.beside(LiquidKind::Water, 6.0);
         let exposure =
             slope + 0.14 * fleck + 0.36 * near_prominence.clamp(-0.8, 2.2) + 0.55 * alpine + 0.2 * arid + rapids;
-        let bare = ramp(0.85, 1.55, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
-        mix.paint(Material::Rock, bare * (1.0 - volcanic.max(arid)));
-        mix.paint(Material::RedRock, bare * arid * 0.85);
-        let dark = (0.47 + 0.08 * patch - 0.03 * near_prominence).clamp(0.3, 0.6) * (1.0 - arid);
-        mix.paint(Material::DarkRock, bare * dark.lerp(1.0, volcanic));
+        let bare = ramp(0.75, 1.4, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
+        let dark = (0.5 + 0.04 * patch - 0.02 * near_prominence).clamp(0.4, 0.56) - 0.1 * arid;
+        let mut stone = Mix::of(Material::Rock);
+        stone.paint(Material::RedRock, arid);
+        stone.paint(Material::Ash, volcanic);
+        stone.paint(Material::DarkRock, dark);
+        mix.cover(&stone, bare);
 
-        let holds_snow = ramp(2.2, 1.1, slope + 0.35 * near_prominence - 0.012 * (height - snow_line).min(55.0));
+        let holds_snow = ramp(2.3, 1.2, slope + 0.3 * near_prominence - 0.014 * (height - snow_line).min(55.0));
         let snow = ramp(-7.0, 7.0, height - snow_line + 7.0 * fleck) * holds_snow;
         mix.paint(Material::Snow, snow);
         mix.paint(
@@ -177,22 +183,23 @@ impl Site {
         let stone = mix.share(&[Material::Rock, Material::DarkRock, Material::RedRock, Material::Dust]);
         let frozen = mix.share(&[Material::Snow, Material::Ice]);
 
-        let dryness = (self.climate + 0.06 * self.far_prominence + 0.25 * self.fleck).clamp(-1.0, 1.0);
+        let dryness =
+            (self.climate + 0.06 * self.far_prominence + 0.45 * self.fleck + 0.3 * self.patch).clamp(-1.0, 1.0);
         let foliage = Vec3::ONE + dryness * vec3(0.2, 0.08, -0.06);
         let beds = tiling(24, Vec2::new(self.height + 6.0 * self.patch, 0.37) / 400.0, 30, 2);
         let banding = beds * 0.08.lerp(0.3, mix.share(&[Material::RedRock]));
         let minerals =
-            Vec3::ONE + (self.climate + 0.6 * self.patch) * vec3(0.09, 0.04, -0.03) + banding * vec3(0.8, 1.2, 1.4);
+            Vec3::ONE + (self.climate + 0.6 * self.patch) * vec3(0.06, 0.03, -0.01) + banding * vec3(0.8, 1.2, 1.4);
         let mut tint = Vec3::ONE.lerp(foliage, plants) * Vec3::ONE.lerp(minerals, stone);
-        tint *= 1.0 + 0.05 * self.fleck * (1.0 - frozen);
+        tint *= 1.0 + 0.08 * self.fleck * (1.0 - frozen);
 
         // Hollows see less of the sky, and what light they get is blue.
         let openness =
             (0.09 * self.near_prominence).clamp(-0.2, 0.1) + (0.022 * self.far_prominence).clamp(-0.18, 0.07);
-        tint *= Vec3::ONE + openness * vec3(1.1, 1.0, 0.78).lerp(vec3(0.55, 0.42, 0.2), frozen);
+        tint *= Vec3::ONE + openness * vec3(1.05, 1.0, 0.86).lerp(vec3(0.55, 0.42, 0.2), frozen);
 
-        let wet = ramp(0.9, 0.1, self.above_liquid) * ramp(-5.0, -0.5, self.above_liquid);
-        tint *= 1.0 - 0.35 * stone * self.within(plan::LAVA_FIELD);
+        let wet = ramp(1.1, 0.3, self.above_liquid + 0.3 * self.fleck) * ramp(-5.0, -0.5, self.above_liquid);
+
         // A road would be lost on dust of its own colour.
         tint *= Vec3::ONE.lerp(vec3(0.92, 0.76, 0.68), mix.share(&[Material::Road]) * self.within(plan::MESAS));
         let heat = self.beside(LiquidKind::Magma, 13.0);

@@ -66,8 +66,8 @@ impl Material {
             Self::Lava | Self::Rock | Self::RedRock => 8.0,
             Self::Sand | Self::Snow | Self::Grass => 4.0,
             Self::Gravel => 3.0,
-            Self::DarkRock => 2.0,
-            Self::Meadow => 0.5,
+            Self::DarkRock => 5.0,
+            Self::Meadow => 0.8,
             _ => 1.0,
         }
     }

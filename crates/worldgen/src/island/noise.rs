@@ -1,7 +1,7 @@
 //! Seeded randomness and the small curves that shape it.
 
 use fastnoise_lite::{FastNoiseLite, FractalType};
-use glam::{FloatExt, IVec2, Vec2};
+use glam::{FloatExt, IVec2, IVec3, Vec2, Vec3};
 
 /// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
 pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
@@ -60,31 +60,50 @@ pub fn tiling(seed: u64, uv: Vec2, cells: i32, octaves: u32) -> f32 {
     (0..octaves).map(|number| octave(number) * 1.6 * 0.62_f32.powi(number as i32)).sum()
 }
 
-/// The irregular slab that a point lies on, in a paving of them.
-pub struct Slab {
-    /// The same for the whole slab.
+/// The irregular piece that a point lies in, where such pieces fill a plane or a space.
+pub struct Piece<Offset> {
+    /// The same for the whole piece.
     pub random: fastrand::Rng,
-    /// In slab widths.
-    pub from_centre: Vec2,
-    /// In slab widths.
+    /// In piece widths.
+    pub from_centre: Offset,
+    /// In piece widths.
     pub to_edge: f32,
 }
 
+pub type Slab = Piece<Vec2>;
+
 /// A paving of slabs about one unit wide that repeats every `period` units.
 pub fn slab(seed: u64, at: Vec2, period: i32) -> Slab {
-    let home = at.floor().as_ivec2();
-    let (mut nearest, mut second) = (f32::MAX, f32::MAX);
-    let mut found = (fastrand::Rng::with_seed(0), Vec2::ZERO);
-    for cell in neighbourhood(home) {
+    nearest_piece(neighbourhood(at.floor().as_ivec2()).map(|cell| {
         let mut random = cell_random(seed, cell.rem_euclid(IVec2::splat(period)));
         let from_centre = at - cell.as_vec2() - random_point(&mut random);
-        let distance = from_centre.length_squared();
-        second = second.min(distance.max(nearest));
-        if distance < nearest {
-            (nearest, found) = (distance, (random, from_centre));
+        (from_centre.length_squared(), from_centre, random)
+    }))
+}
+
+/// A pile of blocks about one unit wide.
+pub fn block(at: Vec3) -> Piece<Vec3> {
+    // Centres keep near the lattice points, so the eight around are enough to search.
+    let first = at.floor().as_ivec3();
+    nearest_piece((0..8).map(|corner| {
+        let cell = first + IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2);
+        let mut random = cell_random(cell.z.cast_unsigned().into(), cell.truncate());
+        let from_centre = at - cell.as_vec3() - 0.75 * (random_point(&mut random).extend(random.f32()) - 0.5);
+        (from_centre.length_squared(), from_centre, random)
+    }))
+}
+
+/// Picks among centres, each given with the square of its distance.
+fn nearest_piece<Offset: Default>(centres: impl Iterator<Item = (f32, Offset, fastrand::Rng)>) -> Piece<Offset> {
+    let mut nearest = (f32::MAX, Offset::default(), fastrand::Rng::with_seed(0));
+    let mut second = f32::MAX;
+    for centre in centres {
+        second = second.min(centre.0.max(nearest.0));
+        if centre.0 < nearest.0 {
+            nearest = centre;
         }
     }
-    Slab { random: found.0, from_centre: found.1, to_edge: second.sqrt() - nearest.sqrt() }
+    Piece { random: nearest.2, from_centre: nearest.1, to_edge: second.sqrt() - nearest.0.sqrt() }
 }
 
 /// A cell and its eight neighbours.

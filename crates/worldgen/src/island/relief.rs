@@ -37,7 +37,8 @@ pub fn uplift() -> Grid<Uplift> {
         }
         let inland = unbent + 130.0 * wild * bays.at(point) + 8.0.lerp(48.0, wild) * coves.at(point);
         let shore = if inland < 0.0 {
-            SEA_FLOOR * (0.25 * (-inland / 110.0).min(1.0) + 0.75 * ramp(-30.0, -SHELF_YARDS, inland))
+            let shoal = 0.06 * (-inland / 20.0).min(1.0) + 0.42 * ramp(-8.0, -90.0, inland);
+            SEA_FLOOR * (shoal + 0.52 * ramp(-40.0, -SHELF_YARDS, inland))
         } else {
             3.0 * (inland / 42.0).min(1.0)
         };
@@ -106,15 +107,36 @@ pub fn raise_towers(heights: &mut Grid<f32>) {
         let tower = Summit { at, height: 35.0.lerp(105.0, size), radius: 20.0.lerp(42.0, size) };
         (random.f32() < 0.7 * plan::SPIRES.weight(at)).then_some(tower)
     });
-    let outline = Noise::new(10, 46.0, 2);
     for tower in scattered.collect::<Vec<_>>().iter().chain(plan::TOWERS) {
-        for (node, point) in heights.around(tower.at, 2.4 * tower.radius) {
-            let reach = point.distance(tower.at) / tower.radius;
-            let (lower, upper) = (reach * (1.0 + 0.25 * outline.at(point)), reach * (1.0 + 0.35 * outline.at(-point)));
-            let talus = ramp(2.4, 0.0, reach).powf(1.5);
-            let shaft = 0.44 * ramp(1.4, 0.9, lower) + 0.34 * ramp(0.92, 0.42, upper);
-            heights[node] += tower.height * (0.22 * talus + shaft);
-        }
+        raise_tower(heights, tower);
+    }
+}
+
+/// A heap of rubble, and on it a cluster of flat-sided columns that are lower the further out they stand.
+fn raise_tower(heights: &mut Grid<f32>, tower: &Summit) {
+    const SIDES: usize = 6;
+    let mut random = cell_random(10, tower.at.as_ivec2());
+    let turn = TAU * random.f32();
+    // Offset and radius in tower radii, then the share of its height.
+    let columns = [(0.1, 0.8, 1.0), (0.5, 0.68, 0.74), (0.65, 0.62, 0.52), (0.8, 0.55, 0.3)];
+    let columns: Vec<_> = (0..)
+        .zip(columns)
+        .map(|(number, (offset, radius, share))| {
+            let centre = tower.at + Vec2::from_angle(turn + 2.2 * number as f32) * offset * tower.radius;
+            let faces: [Vec2; SIDES] = std::array::from_fn(|side| {
+                let facing = Vec2::from_angle(turn + TAU * (side as f32 + 0.6 * random.f32()) / SIDES as f32);
+                facing / (radius * tower.radius * (0.9 + 0.3 * random.f32()))
+            });
+            (centre, faces, share)
+        })
+        .collect();
+    for (node, point) in heights.around(tower.at, 2.4 * tower.radius) {
+        let rock = columns.iter().fold(0.0, |highest: f32, (centre, faces, share)| {
+            let reach = faces.iter().fold(0.0, |reach: f32, face| reach.max(face.dot(point - *centre)));
+            highest.max(share * ((1.15 - reach) / 0.62).min(1.0 - 0.06 * reach))
+        });
+        let rubble = ramp(2.4, 0.0, point.distance(tower.at) / tower.radius).powf(1.5);
+        heights[node] += tower.height * (0.22 * rubble + 0.78 * rock);
     }
 }
 
@@ -146,7 +168,7 @@ pub fn roughen(heights: &Grid<f32>) -> Grid<f32> {
         let ledge = (TAU * (height + 9.0 * dip) / LEDGE_YARDS).sin() * LEDGE_YARDS / TAU;
         // Blocks shift sideways, not up, so that a cliff gains buttresses and its rim gains no spikes.
         let crooked = point + 3.0 * bump;
-        let shifted = point + block_shift(crooked, 25.0) + block_shift(crooked, 10.0);
+        let shifted = point + 0.8 * block_shift(crooked, 25.0) + 1.3 * block_shift(crooked, 9.0);
         uneven + rocky * (0.55 * bedding * ledge + heights.at(shifted) - height)
     })
 }
@@ -155,7 +177,7 @@ pub fn roughen(heights: &Grid<f32>) -> Grid<f32> {
 fn block_shift(point: Vec2, block_yards: f32) -> Vec2 {
     let mut block = slab(block_yards as u64, point / block_yards, i32::MAX);
     let shift = 0.3 * (random_point(&mut block.random) - 0.5) - 0.35 * block.random.f32() * block.from_centre;
-    shift * block_yards * ramp(-0.1, 4.0 / block_yards, block.to_edge)
+    shift * block_yards * ramp(-0.15, 2.5 / block_yards, block.to_edge)
 }
 
 fn boulder(point: Vec2, stoniness: f32) -> f32 {
@@ -166,5 +188,5 @@ fn boulder(point: Vec2, stoniness: f32) -> f32 {
     let mut plot = slab(13, point / SPACING_YARDS, i32::MAX);
     let size = (0.55 * stoniness - plot.random.f32()).max(0.0) / 0.55;
     let dome = ramp(0.24 + 0.18 * size, 0.08, plot.from_centre.length()) * ramp(0.0, 0.2, plot.to_edge);
-    dome * (2.4 * ramp(0.0, 0.08, size) + 3.2 * size)
+    dome * if size > 0.0 { 3.2 + 2.6 * size } else { 0.0 }
 }

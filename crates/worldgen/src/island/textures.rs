@@ -46,8 +46,8 @@ pub fn draw(material: Material) -> Image {
             1.6..6.0,
             &[paint(0x958E80, 0.3), paint(0x827E78, 0.4), paint(0xA39A86, 0.2), paint(0x77705F, 0.2)],
         )),
-        Material::Rock => stone(canvas(512, 0x8E887D, 0.22), [0x9D9482, 0x7F7E7A, 0x7D805C]),
-        Material::DarkRock => stone(canvas(256, 0x625F60, 0.26), [0x726A62, 0x53545B, 0x58604A]),
+        Material::Rock => stone(canvas(512, 0x9C978C, 0.2), [0xA8A192, 0x908F8A, 0x8C8F6C]),
+        Material::DarkRock => stone(canvas(256, 0x58575A, 0.16), [0x645F5B, 0x4D4F56, 0x4F5746]),
         Material::RedRock => stone(canvas(256, 0xA66E50, 0.14), [0xB8835E, 0x925E48, 0xBC9670]),
         Material::Snow => ripples(canvas(256, 0xDCE3EE, 0.22).mottle(paint(0xCDD8E9, 0.15), 8, 0.7), 0.015)
             .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
@@ -71,7 +71,7 @@ fn matt<const N: usize>(colours: [u32; N]) -> [Vec4; N] {
     colours.map(|colour| paint(colour, 0.0))
 }
 
-/// Grass in coats, from the shaded roots to the lit tips.
+/// Grass in coats, from the shaded roots to the lit tips, gathered into tufts.
 fn turf(canvas: Canvas, greens: [u32; 4]) -> Canvas {
     let greens = matt(greens);
     canvas
@@ -79,6 +79,10 @@ fn turf(canvas: Canvas, greens: [u32; 4]) -> Canvas {
         .dab(blades(3600, &greens[..2]))
         .dab(blades(2600, &greens[1..3]))
         .dab(blades(900, &greens[2..]))
+        .pave(13, |mut tuft, _, below| {
+            let light = 0.05 * (tuft.random.f32() - 0.5) + 0.12 * (ramp(0.75, 0.1, tuft.from_centre.length()) - 0.55);
+            below * (1.0 + light)
+        })
 }
 
 fn stone(canvas: Canvas, [warm, cool, lichen]: [u32; 3]) -> Canvas {
