@@ -131,8 +131,9 @@ impl Site {
             Material::Meadow,
             0.75 * ramp(-0.3, 0.8, patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods),
         );
-        let wooded = 0.7 * self.woods + 0.08 + 0.3 * fleck + 0.3 * patch - 0.04 * far_prominence
-            + 0.25 * plan::SPIRES.weight(self.point);
+        let wooded = 0.7 * self.woods + 0.08 + 0.3 * fleck + 0.3 * patch
+            - 0.04 * far_prominence
+            - 0.15 * plan::SPIRES.weight(self.point);
         mix.paint(Material::ForestFloor, 0.68 * ramp(-0.25, 0.6, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
         mix.paint(
             Material::Mud,
@@ -144,18 +145,23 @@ impl Site {
         mix.paint(Material::Gravel, ramp(0.45, 0.95, alpine + 0.25 * fleck));
         mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0) * ramp(4.0, 2.0, self.above_liquid));
         mix.paint(Material::Sand, ramp(4.2, 1.6, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
-        mix.paint(Material::Ash, volcanic * ramp(-6.0, 0.0, height));
+        let burnt = volcanic * ramp(-6.0, 0.0, height);
+        mix.paint(Material::Ash, burnt);
+        mix.paint(Material::DarkRock, burnt * 0.5 * ramp(-0.5, 0.2, self.climate + 0.5 * patch));
 
         let rapids = 0.9 * slope.min(0.8) * self.beside(LiquidKind::Water, 6.0);
-        let exposure =
-            slope + 0.14 * fleck + 0.36 * near_prominence.clamp(-0.8, 2.2) + 0.55 * alpine + 0.2 * arid + rapids;
+        // Boulders and edges are bare, but the top of a whole tower or hill has soil.
+        let edge = near_prominence.clamp(-0.8, 2.2) * ramp(9.0, 3.0, far_prominence);
+        let exposure = slope + 0.14 * fleck + 0.36 * edge + 0.55 * alpine + 0.2 * arid + rapids;
         let bare = ramp(0.75, 1.4, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
         let dark = (0.5 + 0.04 * patch - 0.02 * near_prominence).clamp(0.4, 0.56) - 0.1 * arid;
         let mut stone = Mix::of(Material::Rock);
         stone.paint(Material::RedRock, arid);
         stone.paint(Material::Ash, volcanic);
         stone.paint(Material::DarkRock, dark);
-        mix.cover(&stone, bare);
+        let moss =
+            0.46 * ramp(-0.1, 0.6, fleck + 0.6 * patch) * ramp(3.6, 1.8, slope) * ramp(3.0, 10.0, self.above_liquid);
+        mix.cover(&stone, bare * (1.0 - moss * (1.0 - alpine.max(arid).max(volcanic))));
 
         let holds_snow = ramp(2.3, 1.2, slope + 0.3 * near_prominence - 0.014 * (height - snow_line).min(55.0));
         let snow = ramp(-7.0, 7.0, height - snow_line + 7.0 * fleck) * holds_snow;
@@ -165,12 +171,17 @@ impl Site {
             snow * ramp(2.0, 6.0, 4.0 * patch - far_prominence) * ramp(5.0, 25.0, height - snow_line),
         );
 
-        let fissure = ramp(0.11, 0.0, (patch + 0.15 * fleck).abs()) * ramp(0.8, 0.45, slope) * ramp(4.0, 10.0, height);
-        let hot = ramp(0.85, 1.0, plan::LAVA_FIELD.weight(self.point));
-        mix.paint(Material::Lava, (fissure * hot).max(self.beside(LiquidKind::Magma, 4.5)));
+        mix.paint(Material::Lava, self.fissure(0.085).max(self.beside(LiquidKind::Magma, 4.5)));
+
         let dry = ramp(-0.4, 0.4, self.above_liquid);
         mix.paint(Material::Road, ramp(1.6, -1.0, self.road_distance + 0.7 * fleck) * dry);
         mix
+    }
+
+    /// 1 on the cracks that wind across the lava field.
+    fn fissure(&self, width: f32) -> f32 {
+        let hot = ramp(0.8, 1.0, plan::LAVA_FIELD.weight(self.point)) * ramp(4.0, 10.0, self.height);
+        hot * ramp(width, 0.0, (self.patch + 0.12 * self.fleck).abs()) * ramp(1.0, 0.55, self.slope)
     }
 
     /// 0 along the low reaches of a river, whose banks are not beach.
@@ -198,11 +209,14 @@ impl Site {
             (0.09 * self.near_prominence).clamp(-0.2, 0.1) + (0.022 * self.far_prominence).clamp(-0.18, 0.07);
         tint *= Vec3::ONE + openness * vec3(1.05, 1.0, 0.86).lerp(vec3(0.55, 0.42, 0.2), frozen);
 
+        tint *= 1.0 - 0.55 * mix.share(&[Material::DarkRock]) * self.within(plan::LAVA_FIELD);
+
         let wet = ramp(1.1, 0.3, self.above_liquid + 0.3 * self.fleck) * ramp(-5.0, -0.5, self.above_liquid);
 
-        // A road would be lost on dust of its own colour.
-        tint *= Vec3::ONE.lerp(vec3(0.92, 0.76, 0.68), mix.share(&[Material::Road]) * self.within(plan::MESAS));
-        let heat = self.beside(LiquidKind::Magma, 13.0);
+        // Iron stains the canyon's dark rock, and sets its road off from the dust.
+        let stained = mix.share(&[Material::Road]) + 1.5 * mix.share(&[Material::DarkRock]);
+        tint *= Vec3::ONE.lerp(vec3(1.06, 0.82, 0.68), stained * self.within(plan::MESAS));
+        let heat = self.beside(LiquidKind::Magma, 13.0).max(0.8 * self.fissure(0.24));
         tint *= Vec3::ONE.lerp(vec3(0.8, 0.8, 0.78), wet).lerp(vec3(1.9, 1.0, 0.6), heat);
         roads::mine_mouths().fold(tint, |tint, mouth| tint * 0.2.lerp(1.0, ramp(4.0, 13.0, self.point.distance(mouth))))
     }

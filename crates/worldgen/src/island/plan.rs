@@ -11,8 +11,8 @@ use crate::wow::LiquidKind;
 pub const TOWARDS_SUN: Vec3 = vec3(-0.55, 0.33, 0.77);
 
 /// The opening view, from the bay up the river valley: east, south and height.
-pub const START_EYE: Vec3 = vec3(345.0, 1400.0, 62.0);
-pub const START_TARGET: Vec3 = vec3(280.0, 1100.0, 42.0);
+pub const START_EYE: Vec3 = vec3(360.0, 1400.0, 58.0);
+pub const START_TARGET: Vec3 = vec3(282.0, 1100.0, 42.0);
 
 pub fn world_from_map(point: Vec2, height: f32) -> Vec3 {
     vec3(-point.y, -point.x, height)
@@ -102,14 +102,14 @@ pub const RIDGES: &[&[Summit]] = &[
 
 /// Rock towers besides those scattered over [`SPIRES`]: sea stacks, islands and buttes.
 pub const TOWERS: &[Summit] = &[
-    summit(216.0, 1296.0, 36.0, 15.0),
-    summit(254.0, 1296.0, 15.0, 8.0),
+    summit(232.0, 1292.0, 30.0, 13.0),
+    summit(268.0, 1298.0, 14.0, 7.0),
     summit(455.0, 1235.0, 40.0, 20.0),
     summit(452.0, 1110.0, 62.0, 30.0),
     summit(343.0, 1060.0, 15.0, 8.0),
     summit(386.0, 1074.0, 14.0, 8.0),
-    summit(400.0, 770.0, 52.0, 27.0),
-    summit(490.0, 700.0, 34.0, 20.0),
+    summit(400.0, 770.0, 68.0, 28.0),
+    summit(490.0, 700.0, 44.0, 20.0),
     summit(-1060.0, 520.0, 62.0, 30.0),
     summit(-960.0, 400.0, 80.0, 36.0),
     summit(-1180.0, 590.0, 48.0, 20.0),

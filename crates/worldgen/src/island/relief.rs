@@ -133,7 +133,7 @@ fn raise_tower(heights: &mut Grid<f32>, tower: &Summit) {
     for (node, point) in heights.around(tower.at, 2.4 * tower.radius) {
         let rock = columns.iter().fold(0.0, |highest: f32, (centre, faces, share)| {
             let reach = faces.iter().fold(0.0, |reach: f32, face| reach.max(face.dot(point - *centre)));
-            highest.max(share * ((1.15 - reach) / 0.62).min(1.0 - 0.06 * reach))
+            highest.max(share * ((1.22 - reach) / 0.56).min(1.0 - 0.06 * reach))
         });
         let rubble = ramp(2.4, 0.0, point.distance(tower.at) / tower.radius).powf(1.5);
         heights[node] += tower.height * (0.22 * rubble + 0.78 * rock);
@@ -159,7 +159,8 @@ pub fn roughen(heights: &Grid<f32>) -> Grid<f32> {
         let gradient = broad.gradient(node);
         let rocky = ramp(0.6, 1.15, gradient.length());
         let hummock = bump * (0.4 * ramp(-14.0, -8.0, height) + 1.2 * ramp(2.0, 9.0, height));
-        let stony = ramp(0.3, 0.9, dip + 0.5 * gradient.length()) * ramp(-9.0, -4.0, height);
+        let stony = ramp(0.3, 0.9, dip + 0.5 * gradient.length() + 0.55 * plan::LAVA_FIELD.weight(point))
+            * ramp(-9.0, -4.0, height);
         let uneven = height + hummock + boulder(point, stony) * (1.0 - rocky);
         if rocky == 0.0 {
             return uneven;

@@ -88,16 +88,16 @@ pub fn dig_mines(heights: &mut Grid<f32>, road_distances: &mut Grid<f32>) {
     const MOUTH_HEIGHT_YARDS: f32 = 8.0;
     for mouth in mine_mouths() {
         let floor = heights.at(mouth + Vec2::Y * CUTTING_YARDS);
-        let knoll = mouth - Vec2::Y * 8.0;
+
         for (node, point) in heights.around(mouth, 42.0) {
             let raised = heights[node].max(floor + 17.0);
-            let height = heights[node].lerp(raised, ramp(30.0, 8.0, point.distance(knoll)));
+            let height = heights[node].lerp(raised, ramp(32.0, 14.0, point.distance(mouth)));
 
             let offset = point - mouth;
             let face = floor + MOUTH_HEIGHT_YARDS * (0.5 - offset.y / HOLE_YARDS).max(0.0);
             let aside = offset.x.abs() - HOLE_YARDS / 2.0;
             let along = ramp(-9.0, -4.0, offset.y) * ramp(CUTTING_YARDS + 10.0, CUTTING_YARDS - 4.0, offset.y);
-            heights[node] = height.lerp(face, along * ramp(6.0 + 0.3 * offset.y.max(0.0), 0.0, aside));
+            heights[node] = height.lerp(face, along * ramp(5.0 + 0.1 * offset.y.max(0.0), 0.0, aside));
 
             let track = mouth + Vec2::Y * offset.y.clamp(0.0, CUTTING_YARDS);
             road_distances[node] = road_distances[node].min(point.distance(track) - HALF_WIDTH_YARDS);

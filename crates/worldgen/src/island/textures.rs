@@ -24,7 +24,7 @@ pub fn draw(material: Material) -> Image {
             .mottle(paint(0x2F5526, 0.0), 8, 0.9)
             .dab(leaves(1500, &matt([0x5B5229, 0x6E5A2B, 0x47562A, 0x3A5A28, 0x36602C])))
             .dab(blades(1700, &matt([0x2F5A2A, 0x3E6C30, 0x4B7834])))
-            .dab(leaves(130, &matt([0x8A6C30, 0x7D5228]))),
+            .dab(leaves(260, &matt([0x73652F, 0x67562B]))),
         Material::Sand => ripples(canvas(256, 0xD9C595, 0.06).mottle(paint(0xCDB683, 0.1), 9, 0.6), 0.035)
             .dab(specks(5000, &[paint(0xEADBB2, 0.5), paint(0xBCA574, 0.0)]))
             .dab(pebbles(24, 0.9..1.8, &[paint(0xEFE6CF, 0.5), paint(0xB5A284, 0.3)])),
@@ -32,23 +32,23 @@ pub fn draw(material: Material) -> Image {
             .mottle(paint(0x3E432B, 0.7), 8, 0.9)
             .fracture(11, 0.6)
             .dab(blades(700, &matt([0x55602C, 0x666A32]))),
-        Material::Ash => canvas(256, 0x3D3838, 0.05)
-            .mottle(paint(0x4E4644, 0.0), 9, 0.8)
+        Material::Ash => canvas(256, 0x2F2B2D, 0.05)
+            .mottle(paint(0x3D3737, 0.0), 9, 0.8)
             .fracture(9, 0.9)
-            .dab(pebbles(420, 1.0..4.0, &[paint(0x2C292C, 0.6), paint(0x554D4B, 0.1), paint(0x4B3630, 0.1)])),
+            .dab(pebbles(420, 1.0..4.0, &[paint(0x2C292C, 0.6), paint(0x453F3E, 0.1), paint(0x40302C, 0.1)])),
         Material::Dust => canvas(256, 0xBC966A, 0.0)
             .mottle(paint(0xAD8359, 0.0), 9, 0.7)
             .fracture(12, 0.4)
             .dab(pebbles(170, 0.9..3.0, &matt([0xA8704A, 0xD3AE7E])))
             .dab(blades(260, &matt([0xA79A54, 0x8F8C48]))),
-        Material::Gravel => canvas(256, 0x6E675A, 0.05).dab(pebbles(
+        Material::Gravel => canvas(256, 0x847B68, 0.05).dab(pebbles(
             3000,
             1.6..6.0,
-            &[paint(0x958E80, 0.3), paint(0x827E78, 0.4), paint(0xA39A86, 0.2), paint(0x77705F, 0.2)],
+            &[paint(0xABA491, 0.3), paint(0x98958A, 0.4), paint(0xB8AE94, 0.2), paint(0x8E8770, 0.2)],
         )),
         Material::Rock => stone(canvas(512, 0x9C978C, 0.2), [0xA8A192, 0x908F8A, 0x8C8F6C]),
         Material::DarkRock => stone(canvas(256, 0x58575A, 0.16), [0x645F5B, 0x4D4F56, 0x4F5746]),
-        Material::RedRock => stone(canvas(256, 0xA66E50, 0.14), [0xB8835E, 0x925E48, 0xBC9670]),
+        Material::RedRock => stone(canvas(256, 0xAC7F64, 0.14), [0xBC9272, 0x996E58, 0xC0A482]),
         Material::Snow => ripples(canvas(256, 0xDCE3EE, 0.22).mottle(paint(0xCDD8E9, 0.15), 8, 0.7), 0.015)
             .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
         Material::Ice => canvas(256, 0xA9D0E6, 0.8)
@@ -59,9 +59,9 @@ pub fn draw(material: Material) -> Image {
             .mottle(paint(0x8B7049, 0.0), 9, 0.8)
             .pave(13, |slab, _, dirt| cobble(slab, dirt))
             .dab(pebbles(260, 0.8..2.2, &matt([0xB9A682, 0x857155]))),
-        Material::Lava => canvas(256, 0x4A1E14, 0.0).mottle(paint(0x93280C, 0.0), 8, 0.8).pave(7, |slab, _, below| {
-            let glow = below.lerp(paint(0xE8500E, 0.0), ramp(0.42, 0.05, slab.to_edge));
-            glow.lerp(paint(0xFFC23A, 0.0), ramp(0.12, 0.0, slab.to_edge))
+        Material::Lava => canvas(256, 0x8A240C, 0.0).mottle(paint(0xC8380A, 0.0), 8, 0.8).pave(9, |slab, _, below| {
+            let glow = below.lerp(paint(0xFF6410, 0.0), ramp(0.55, 0.1, slab.to_edge));
+            glow.lerp(paint(0xFFC23A, 0.0), ramp(0.18, 0.02, slab.to_edge))
         }),
     }
     .finish()
