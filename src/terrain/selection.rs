@@ -11,9 +11,9 @@ use super::tiles::{LoadedTile, chunk_place};
 use crate::settings::Lod;
 
 /// Within this distance a chunk always has the full mesh, since the cells' centres carry normals and colours too.
-const NEAR_YARDS: f32 = 200.0;
-/// Beyond it, the coarse mesh serves where it is out by less than this angle: two pixels of a 720-line picture.
-const LOD_ERROR_RADIANS: f32 = 0.003;
+const NEAR_YARDS: f32 = 130.0;
+/// Beyond it, the coarse mesh serves where it is out by less than this angle: three pixels of a 720-line picture.
+const LOD_ERROR_RADIANS: f32 = 0.0045;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Treatment {

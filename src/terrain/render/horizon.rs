@@ -49,7 +49,12 @@ impl Horizon {
     /// For each tile to draw: its place on the map, and that of its heights in the texture.
     pub fn instances(&self, shot: &Shot, drawn: &[&LoadedTile]) -> Vec<[u16; 4]> {
         let is_shown = |&(key, bounds): &(TileKey, Bounds)| {
-            distance_to_tile(shot.culling.eye, key) < shot.settings.view_distance + REACH_YARDS
+            let beyond_view = distance_to_tile(shot.culling.eye, key) - shot.settings.view_distance;
+            // Below the horizon, what is all fog has only fog behind it.
+            let is_lost_in_fog =
+                shot.settings.layers.fog && beyond_view > 0.0 && f64::from(bounds.max.z) < shot.sight.eye.z;
+            beyond_view < REACH_YARDS
+                && !is_lost_in_fog
                 && shot.culling.overlap(bounds) != Overlap::Outside
                 && drawn.iter().all(|tile| tile.key != key)
         };

@@ -2,7 +2,7 @@
 
 use futures_util::future::join3;
 use realmview_formats::wow::adt::{AdtFiles, Chunk, LIQUID_SIDE, Liquid, Tile};
-use realmview_formats::wow::grid::{CHUNK_CELLS, CHUNK_VERTICES, TILE_CHUNKS};
+use realmview_formats::wow::grid::{CELL_YARDS, CHUNK_CELLS, CHUNK_VERTICES, TILE_CHUNKS};
 use serde::{Deserialize, Serialize};
 
 use super::blend_map;
@@ -137,12 +137,18 @@ fn liquid_page(liquids: &[&Liquid]) -> Vec<u8> {
     page
 }
 
-/// The coarse mesh cuts each cell from its north-west corner to its south-east one.
+/// The coarse mesh cuts each cell from its north-west corner to its south-east one. The error counts across the
+/// surface, since on a cliff a vertex can move far up or down and hardly change the shape.
 fn lod_error(chunk: &Chunk) -> f32 {
-    let corners = (0..CHUNK_CELLS * CHUNK_CELLS).map(|cell| cell / CHUNK_CELLS * 17 + cell % CHUNK_CELLS);
-    let error =
-        |corner: usize| (chunk.heights[corner + 9] - chunk.heights[corner].midpoint(chunk.heights[corner + 18])).abs();
-    corners.map(error).fold(0.0, f32::max)
+    let error = |corner: usize| {
+        let [north_west, north_east, center, south_west, south_east] =
+            [0, 1, 9, 17, 18].map(|at| chunk.heights[corner + at]);
+        let rises =
+            [north_east + south_east - north_west - south_west, south_west + south_east - north_west - north_east];
+        let [east, south] = rises.map(|rise| rise / (2.0 * CELL_YARDS as f32));
+        (center - north_west.midpoint(south_east)).abs() / (1.0 + east * east + south * south).sqrt()
+    };
+    (0..CHUNK_CELLS * CHUNK_CELLS).map(|cell| error(cell / CHUNK_CELLS * 17 + cell % CHUNK_CELLS)).fold(0.0, f32::max)
 }
 
 fn quadtree(chunks: &[Chunk]) -> [Vec<[f32; 2]>; 5] {
