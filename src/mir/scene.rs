@@ -22,8 +22,8 @@ use super::tick::StandIns;
 use super::visit::Visit;
 use crate::gpu::{Frame, Viewport};
 use crate::scene::{
-    Context, Destination, Help, Input, Keys, MirSpot, Overview, OverviewCamera, OverviewTile, Scene, Spot, SpotImage,
-    Status, Tick, View,
+    Context, Destination, Help, Input, Keys, MirSpot, Overview, OverviewCamera, OverviewTile, Place, Scene, Spot,
+    SpotImage, Status, Tick, View,
 };
 use crate::settings::Value;
 use crate::stream::{Task, TileCounts};
@@ -243,5 +243,11 @@ impl Scene for MirScene {
 
     fn travel(&mut self, point: Vec2) {
         self.jump_to((point.as_dvec2() * self.map_size_px()).round());
+    }
+
+    fn go_to(&mut self, place: Place) {
+        let map = self.regions.bounds();
+        self.camera.zoom = self.camera.zoom.clamp(1.0, 2.0);
+        self.jump_to(middle_of(place.point.floor().as_ivec2().min(map.max - 1).max(map.min)));
     }
 }

@@ -7,7 +7,7 @@ mod spot;
 use std::rc::Rc;
 
 use futures_util::future::LocalBoxFuture;
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 pub use input::{Button, Input, Keys};
 use realmview_worker::Picture;
 pub use report::*;
@@ -59,6 +59,14 @@ pub struct Destination {
     pub view: Value,
 }
 
+/// A world point, or a cell.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place {
+    pub point: DVec2,
+    /// Without it, on the ground. A Mir map has none.
+    pub height: Option<f64>,
+}
+
 pub trait Scene {
     fn input(&mut self, input: Input, viewport: Viewport);
 
@@ -96,4 +104,7 @@ pub trait Scene {
 
     /// Moves the camera to a point of the overview image, in 0..1.
     fn travel(&mut self, point: Vec2);
+
+    /// Moves the camera to a good view of a place, whatever has loaded there.
+    fn go_to(&mut self, place: Place);
 }

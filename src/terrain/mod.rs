@@ -16,6 +16,7 @@ mod settings;
 mod sight;
 mod stand_in;
 mod tiles;
+mod visiting;
 
 pub use scene::TerrainScene;
 pub use settings::TerrainSettings;

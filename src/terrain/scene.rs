@@ -19,10 +19,10 @@ use super::render::{Animation, Renderer, Shot};
 use super::settings::{CameraMode, TerrainSettings};
 use super::sight::Sight;
 use super::tiles::{self, Tiles};
-use super::{framing, probe};
+use super::{framing, probe, visiting};
 use crate::gpu::{Frame, Viewport};
 use crate::scene::{
-    Context, Help, Input, Overview, OverviewCamera, OverviewTile, Scene, Spot, Status, TerrainSpot, Tick, View,
+    Context, Help, Input, Overview, OverviewCamera, OverviewTile, Place, Scene, Spot, Status, TerrainSpot, Tick, View,
 };
 use crate::settings::Value;
 use crate::stream::{TileCounts, TileKey, TileStatus};
@@ -56,6 +56,7 @@ enum Placing {
     /// On the last of these tiles that turns out readable.
     Opening(Vec<TileKey>),
     Arriving,
+    Visiting(Place),
 }
 
 /// All that a picture depends on, besides the tiles.
@@ -118,6 +119,13 @@ impl TerrainScene {
             Placing::Arriving => {
                 let Some(surface) = self.tiles.surface_height(eye.truncate()) else { return };
                 self.camera.shift(glam::DVec3::Z * (surface + ARRIVAL_HEIGHT_YARDS - eye.z).max(0.0));
+                self.camera_mode = CameraMode::Fly;
+            }
+            Placing::Visiting(place) => {
+                self.camera = visiting::view_of(*place, &self.map, &self.tiles, self.settings.get().camera);
+                if self.tiles.cache.pending() > 0 {
+                    return;
+                }
                 self.camera_mode = CameraMode::Fly;
             }
             Placing::Done => {}
@@ -276,5 +284,10 @@ impl Scene for TerrainScene {
     fn travel(&mut self, point: Vec2) {
         self.camera.shift((self.map.world_from_overview(point.as_dvec2()) - self.camera.eye.truncate()).extend(0.0));
         self.placing = Placing::Arriving;
+    }
+
+    fn go_to(&mut self, place: Place) {
+        self.camera = visiting::view_of(place, &self.map, &self.tiles, self.settings.get().camera);
+        self.placing = Placing::Visiting(place);
     }
 }

@@ -2,6 +2,7 @@
 
 mod frame_loop;
 mod input;
+mod inspecting;
 mod js;
 mod opening;
 mod screen;

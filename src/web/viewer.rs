@@ -212,22 +212,22 @@ impl Viewer {
 }
 
 impl Viewer {
-    fn alive(&self) -> Result<(), JsValue> {
+    pub(super) fn alive(&self) -> Result<(), JsValue> {
         if self.0.is_disposed() { Err(js::error("this viewer has been disposed")) } else { Ok(()) }
     }
 
-    fn ask_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Result<T, JsValue> {
+    pub(super) fn ask_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Result<T, JsValue> {
         self.alive()?;
         self.0.with_scene(call).ok_or_else(|| js::error("no map is open"))
     }
 
-    fn change_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Result<T, JsValue> {
+    pub(super) fn change_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Result<T, JsValue> {
         self.0.wake();
         self.ask_scene(call)
     }
 }
 
-fn finite(x: f64, y: f64) -> Result<(), JsValue> {
+pub(super) fn finite(x: f64, y: f64) -> Result<(), JsValue> {
     if x.is_finite() && y.is_finite() { Ok(()) } else { Err(js::error("x and y must be numbers")) }
 }
 
