@@ -142,7 +142,7 @@ impl Site {
         let scrub = 0.42 * ramp(-0.1, 0.6, patch + 0.5 * fleck - 0.15 * far_prominence);
         mix.paint(Material::Meadow, arid);
         mix.paint(Material::Dust, arid * (1.0 - scrub) * (1.0 - self.beside(LiquidKind::Water, 15.0)));
-        mix.paint(Material::Gravel, ramp(0.45, 0.95, alpine + 0.25 * fleck));
+
         mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0) * ramp(4.0, 2.0, self.above_liquid));
         mix.paint(Material::Sand, ramp(4.2, 1.6, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
         let burnt = volcanic * ramp(-6.0, 0.0, height);
@@ -153,7 +153,7 @@ impl Site {
         // Boulders and edges are bare, but the top of a whole tower or hill has soil.
         let edge = near_prominence.clamp(-0.8, 2.2) * ramp(9.0, 3.0, far_prominence);
         let exposure = slope + 0.14 * fleck + 0.36 * edge + 0.55 * alpine + 0.2 * arid + rapids;
-        let bare = ramp(0.75, 1.4, exposure) * ramp(HIDDEN_BELOW, -10.0, height);
+        let bare = ramp(0.75, 1.4, exposure).max(ramp(0.6, 1.0, alpine)) * ramp(HIDDEN_BELOW, -10.0, height);
         let dark = (0.5 + 0.04 * patch - 0.02 * near_prominence).clamp(0.4, 0.56) - 0.1 * arid;
         let mut stone = Mix::of(Material::Rock);
         stone.paint(Material::RedRock, arid);
@@ -168,7 +168,7 @@ impl Site {
         mix.paint(Material::Snow, snow);
         mix.paint(
             Material::Ice,
-            snow * ramp(2.0, 6.0, 4.0 * patch - far_prominence) * ramp(5.0, 25.0, height - snow_line),
+            0.75 * snow * ramp(0.0, 8.0, 4.0 * patch - far_prominence) * ramp(5.0, 25.0, height - snow_line),
         );
 
         mix.paint(Material::Lava, self.fissure(0.085).max(self.beside(LiquidKind::Magma, 4.5)));

@@ -51,10 +51,10 @@ pub fn draw(material: Material) -> Image {
         Material::RedRock => stone(canvas(256, 0xAC7F64, 0.14), [0xBC9272, 0x996E58, 0xC0A482]),
         Material::Snow => ripples(canvas(256, 0xDCE3EE, 0.22).mottle(paint(0xCDD8E9, 0.15), 8, 0.7), 0.015)
             .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
-        Material::Ice => canvas(256, 0xA9D0E6, 0.8)
-            .mottle(paint(0xCDE6F3, 0.6), 7, 0.8)
-            .fracture(7, 0.35)
-            .pave(10, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.6 * ramp(0.06, 0.0, slab.to_edge))),
+        Material::Ice => canvas(256, 0xA0C8E0, 0.6)
+            .mottle(paint(0xB2D4E8, 0.35), 11, 0.7)
+            .fracture(11, 0.25)
+            .pave(13, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.45 * ramp(0.06, 0.0, slab.to_edge))),
         Material::Road => canvas(512, 0xA08558, 0.0)
             .mottle(paint(0x8B7049, 0.0), 9, 0.8)
             .pave(13, |slab, _, dirt| cobble(slab, dirt))
