@@ -145,7 +145,9 @@ describeBackends('real terrain', (backend) => {
       assert.equal(stats.tiles.active, 9);
       assert.ok(draws <= 24 && gpuBytes <= 30e6);
       assert.equal(stats.draws, draws);
-      assert.ok(Math.abs(stats.gpuBytes / gpuBytes - 1) < 0.05, `stats() says ${stats.gpuBytes} bytes`);
+      // On WebGL2 the meter also sees wgpu's copy of the canvas, which is not the viewer's.
+      const ownBytes = gpuBytes - (backend === 'webgl2' ? 1280 * 720 * 4 : 0);
+      assert.ok(Math.abs(stats.gpuBytes / ownBytes - 1) < 0.05, `stats() says ${stats.gpuBytes} bytes`);
     });
   });
 

@@ -5,9 +5,9 @@ export const TILE = 1600 / 3;
 export const CHUNK = TILE / 16;
 export const CELL = CHUNK / 8;
 
-const range = (count) => Array.from({ length: count }, (_, index) => index);
+const range = (count) => [...Array(count).keys()];
 const grid = (side, value) => range(side * side).map((index) => value(index % side, Math.floor(index / side)));
-const pack = (Type) => (values) => Buffer.from(Type.from(values).buffer);
+const pack = (Type) => (values) => Buffer.from(new Type(values).buffer);
 const [bytes, shorts, words, floats] = [Uint8Array, Int16Array, Uint32Array, Float32Array].map(pack);
 const join = (...parts) => Buffer.concat(parts.flat().filter(Boolean));
 const strings = (names) => Buffer.from(names.map((name) => `${name}\0`).join(''));
@@ -28,19 +28,15 @@ export function blp(colour, { kind = 'raw', size = 16 } = {}) {
     const entry = (red << 16) | (green << 8) | blue;
     return palette.includes(entry) ? palette.indexOf(entry) : palette.push(entry) - 1;
   };
-  const colourBlock = ([red, green, blue]) => shorts([((red >> 3) << 11) | ((green >> 2) << 5) | (blue >> 3), 0, 0, 0]);
+  const colourBlock = ([red, green, blue]) => [((red >> 3) << 11) | ((green >> 2) << 5) | (blue >> 3), 0];
+  const inBlocks = (alphaBlock) => (blocks) =>
+    words(blocks.flatMap((block) => [...alphaBlock(block[3]), ...colourBlock(block)]));
   const { header, encode } = {
     raw: { header: [3, 8, 0], encode: (texels) => bytes(texels.flatMap(([r, g, b, a]) => [b, g, r, a])) },
     palette: { header: [1, 8, 0], encode: (all) => bytes([...all.map(paletteIndex), ...all.map((texel) => texel[3])]) },
-    dxt1: { header: [2, 0, 0], encode: (blocks) => join(blocks.map(colourBlock)) },
-    dxt3: {
-      header: [2, 8, 1],
-      encode: (blocks) => join(blocks.map((block) => join(Buffer.alloc(8, (block[3] >> 4) * 17), colourBlock(block)))),
-    },
-    dxt5: {
-      header: [2, 8, 7],
-      encode: (blocks) => join(blocks.map((block) => join(words([block[3], 0]), colourBlock(block)))),
-    },
+    dxt1: { header: [2, 0, 0], encode: inBlocks(() => []) },
+    dxt3: { header: [2, 8, 1], encode: inBlocks((alpha) => Array(2).fill((alpha >> 4) * 0x11111111)) },
+    dxt5: { header: [2, 8, 7], encode: inBlocks((alpha) => [alpha, 0]) },
   }[kind];
   const levels = range(Math.log2(size) + 1).map((level) => {
     const side = Math.ceil((size >> level) / (kind.startsWith('dxt') ? 4 : 1));
@@ -108,7 +104,7 @@ function mcnk(chunk, { height, alpha: encoding, split }, textures) {
   });
   const shape = [
     [0x14, section('MCVT', floats(places.map((place) => height(...place))))],
-    [0x18, section('MCNR', bytes(places.flatMap((place) => normalAt(height, ...place))), Buffer.alloc(13))],
+    [0x18, section('MCNR', bytes([].concat(...places.map((place) => normalAt(height, ...place)))), Buffer.alloc(13))],
     [0x74, tint && section('MCCV', bytes(places.flatMap(() => [tint[2], tint[1], tint[0], 255])))],
     [0x60, liquid?.old && section('MCLQ', oldLiquid(liquid))],
   ];
