@@ -96,6 +96,10 @@ pub struct Name {
     pub color: Color,
 }
 
+impl Name {
+    pub const LINE_CSS_PX: f32 = 14.0;
+}
+
 /// In the order of drawing.
 #[derive(Debug, Default, PartialEq)]
 pub struct DisplayList {

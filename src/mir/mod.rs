@@ -9,12 +9,13 @@ mod compose;
 mod controls;
 mod display;
 mod load;
+mod passes;
 mod render;
 mod scene;
 mod settings;
 mod tick;
 mod visit;
 
-pub use render::{SHADER, Vertex};
+pub use render::SHADER;
 pub use scene::MirScene;
 pub use settings::MirSettings;

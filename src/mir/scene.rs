@@ -16,9 +16,9 @@ use super::compose::Target;
 use super::controls::HELP;
 use super::display::DisplayList;
 use super::load::{Finder, Libraries, OverviewPicture, Pages, Regions, ServerFiles, Sprites, folders_around};
+use super::passes::StandIns;
 use super::render::Renderer;
 use super::settings::MirSettings;
-use super::tick::StandIns;
 use super::visit::Visit;
 use crate::gpu::{Frame, Viewport};
 use crate::scene::{
@@ -54,6 +54,8 @@ pub struct MirScene {
     pub(super) opening: Opening,
     /// `look` or `travel` has moved the camera since the last tick.
     pub(super) has_jumped: bool,
+    /// The visitor has moved the camera by hand, and is likely to go on.
+    pub(super) is_scrolled: bool,
     pub(super) wants_follow: bool,
     /// While the camera follows the player: how far off it still is.
     pub(super) follow: Option<DVec2>,
@@ -94,7 +96,8 @@ impl MirScene {
             context,
             opening: Opening::Undecided,
             has_jumped: false,
-            wants_follow: false,
+            is_scrolled: false,
+ wants_follow: false,
             follow: None,
             pointer: None,
             pressed: Keys::default(),
@@ -109,6 +112,7 @@ impl MirScene {
 
     /// The visitor has chosen a view, so no survey may move it.
     pub(super) fn keep_view(&mut self) {
+ self.is_scrolled = true;
         if !matches!(self.opening, Opening::Over) {
             self.opening = Opening::Decided;
         }
@@ -117,6 +121,7 @@ impl MirScene {
     fn jump_to(&mut self, center_px: DVec2) {
         (self.camera.center_px, self.has_jumped, self.follow, self.wants_follow) = (center_px, true, None, false);
         self.keep_view();
+        self.is_scrolled = false;
     }
 
     pub(super) fn take_exit(&mut self, nth: usize) {

@@ -99,10 +99,12 @@ impl MirSettings {
     }
 
     /// The grey by which unlit places are multiplied. `None` is full day, with no light pass.
-    pub(super) fn ambient(&self, daylight: Daylight) -> Option<u8> {
+    pub(super) fn ambient(&self, daylight: Daylight, schematic: bool) -> Option<u8> {
         let grey = match (self.darkness, daylight, self.hour) {
             (Some(darkness), ..) => (255.0 * (1.0 - darkness)).round() as u8,
             (_, Daylight::AlwaysDay, _) | (_, Daylight::ByTheHour, 7.0..18.0) => 255,
+            // A schematic must stay readable.
+            _ if schematic => 130,
             (_, Daylight::ByTheHour, 5.0..20.0) => 50,
             _ => 0,
         };

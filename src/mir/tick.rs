@@ -7,29 +7,19 @@ use realmview_formats::mir::CELL_SIZE_PX;
 use realmview_formats::mir::draw::{ROWS_BELOW, TICK_MS};
 
 use super::MirScene;
+use super::actors::Steer;
 use super::camera::{cell_at, middle_of};
 use super::compose::Composer;
 use super::controls::steer;
-use super::display::{DisplayList, Part, Quad};
-use super::load::{Kit, Source, first_view};
+use super::load::first_view;
+use super::passes::COARSEST_LEVEL_WITH_ACTORS;
 use super::scene::Opening;
 use super::settings::MirSettings;
 use super::visit::Order;
 use crate::scene::{Status, Tick};
 
-/// Beyond this level, actors other than the player are specks, and their cells are not loaded.
-const COARSEST_LEVEL_WITH_ACTORS: u8 = 1;
 /// How fast the camera closes in on the player, as the share of the gap that is left after a second.
 const GAP_AFTER_A_SECOND: f64 = 0.02;
-
-/// What bridges a change of level, so that zooming never shows a hole.
-#[derive(Default)]
-pub struct StandIns {
-    /// The last picture of level 0, while pages load.
-    sprites: Vec<Quad>,
-    /// Pages were on show, and the floor has not yet come whole.
-    wants_pages: bool,
-}
 
 impl MirScene {
     pub(super) fn tick(&mut self, tick: &Tick) -> Status {
@@ -43,6 +33,12 @@ impl MirScene {
         self.walk(tick, settings);
         // The camera may have followed the player, and what they need may have changed.
         self.want_regions(tick, settings);
+        if settings.layers.actors || self.visit.is_loading() {
+            let server = self.server.exist().then_some(&self.server.data);
+            let (extras, view_cells) =
+                (settings.crowd.map(|count| count as usize), self.camera.projection(tick.viewport).view_cells());
+            self.visit.gather(&self.libraries, server, self.regions.bounds(), extras, view_cells);
+        }
         let standing_on = self.visit.player.as_ref().and_then(|player| self.regions.cell(player.pose.to));
         let next_door = self.visit.doors.shut_due(tick.clock, standing_on.map_or(0, |cell| cell.door));
 
@@ -52,11 +48,16 @@ impl MirScene {
             None => (running_ms / u64::from(TICK_MS) * u64::from(TICK_MS)) as u32,
         };
         self.sprites.begin();
-        let (list, is_animated) = self.compose(tick, settings, clock_ms);
+        let (list, is_animated) = self.compose(tick.viewport, settings, clock_ms);
         let changed = list != self.list;
         self.list = list;
 
-        let others = [matches!(self.opening, Opening::Surveying(_)), self.server.is_loading(), self.visit.is_loading()];
+        let others = [
+            matches!(self.opening, Opening::Surveying(_)),
+            self.server.is_loading(),
+            self.visit.is_loading(),
+            self.visit.is_landing(),
+        ];
         let pending = self.sprites.finish()
             + self.regions.cache.pending()
             + self.pages.cache.pending()
@@ -64,7 +65,8 @@ impl MirScene {
         if pending == 0 {
             self.overview.allow();
         }
-        let is_moving = self.visit.is_busy() || self.follow.is_some_and(|gap| gap != DVec2::ZERO);
+        let can_land = self.visit.is_landing() && self.regions.cache.pending() == 0;
+        let is_moving = can_land || self.visit.is_busy() || self.follow.is_some_and(|gap| gap != DVec2::ZERO);
         let next_frame = (u64::from(TICK_MS) - running_ms % u64::from(TICK_MS)) as f64 / 1000.0;
         let next_frame = (is_animated && settings.time.is_none()).then_some(next_frame);
         let tick_again_in = [is_moving.then_some(0.0), next_frame, next_door].into_iter().flatten().reduce(f64::min);
@@ -94,7 +96,10 @@ impl MirScene {
 
     fn take_keys(&mut self, tick: &Tick, settings: MirSettings) {
         let pressed = steer(&std::mem::take(&mut self.pressed));
+        let pressed = pressed.map(|steer| Steer { runs: steer.runs || tick.keys.shift(), ..steer });
         let held = steer(tick.keys);
+        // A key can also have been down since the last map.
+        let pressed = pressed.or(held.filter(|_| !self.visit.has_moved));
         if let Some(pressed) = pressed.filter(|_| settings.layers.actors) {
             // During a step, a key that stays down is seen when the step ends; one that is let go must not add another.
             let is_stepping = self.visit.is_busy() && held.is_some();
@@ -131,91 +136,5 @@ impl MirScene {
             *gap = if gap.length() < 1.0 { DVec2::ZERO } else { *gap * GAP_AFTER_A_SECOND.powf(tick.elapsed) };
             self.camera.center_px = player_px + gap.round();
         }
-    }
-
-    /// Also tells whether anything in the list is animated.
-    fn compose(&mut self, tick: &Tick, settings: MirSettings, clock_ms: u32) -> (DisplayList, bool) {
-        let projection = self.camera.projection(tick.viewport);
-        let (level, view_px) = (projection.level(settings.lod), projection.view_px());
-        let (style, ambient) =
-            (settings.style(self.libraries.finder.is_schematic), settings.ambient(self.server.data.daylight));
-        let margin = if ambient.is_some() { Composer::LIGHT_REACH_CELLS } else { IVec2::ZERO };
-        self.pages.want(level, projection.view_cells().grown(margin, margin), style, &mut self.sprites);
-        if settings.layers.actors || self.visit.is_loading() {
-            let server = self.server.exist().then_some(&self.server.data);
-            let extras = settings.crowd.map(|count| count as usize);
-            self.visit.gather(&self.libraries, server, self.regions.bounds(), extras, projection.view_cells());
-        }
-        let hovered_exit = self.pointer.and_then(|point| self.exit_under(point, tick.viewport));
-
-        let list = DisplayList {
-            projection,
-            is_smooth: level > 0 || projection.scale < 1.0,
-            ambient,
-            ..DisplayList::default()
-        };
-        let mut composer = Composer::new(list, settings, style, clock_ms, &self.regions, &mut self.sprites);
-        let visit = &mut self.visit;
-        let mut ghost = Vec::new();
-        if let Some(wardrobe) = visit.wardrobe.as_ref().filter(|_| settings.layers.actors) {
-            let actors = visit.actors.as_deref().filter(|_| level <= COARSEST_LEVEL_WITH_ACTORS);
-            composer.crowd(actors.unwrap_or_default(), &self.libraries);
-            ghost
-                .extend(visit.player.iter().flat_map(|player| composer.player(player.pose, wardrobe, visit.has_moved)));
-        }
-
-        let stand_ins = &mut self.stand_ins;
-        let has_holes = if level == 0 {
-            stand_ins.sprites.clear();
-            stand_ins.wants_pages &= !composer.floor(&visit.doors) || self.regions.cache.pending() > 0;
-            composer.objects(&visit.doors);
-            composer.cell_overlays();
-            if ambient.is_some() {
-                composer.cell_lights();
-            }
-            stand_ins.wants_pages
-        } else {
-            if !self.list.floor_px.is_empty() {
-                let is_map = |quad: &&Quad| !matches!(quad.part, Part::Actor | Part::Effect);
-                stand_ins.sprites = self.list.floor.iter().chain(&self.list.objects).filter(is_map).cloned().collect();
-            }
-            stand_ins.wants_pages = true;
-            for (_, page) in self.pages.cache.active() {
-                composer.list.objects.push(page.quad.clone());
-                page.lights.iter().for_each(|ellipse| composer.light(*ellipse, [255; 3]));
-            }
-            composer.figures_on_top();
-            self.pages.cache.pending() > 0
-        };
-        if has_holes {
-            let pages = self.overview.if_made().into_iter().chain(self.pages.stand_ins(level).map(|page| &page.quad));
-            composer
-                .list
-                .backdrop
-                .extend(pages.chain(&stand_ins.sprites).filter(|quad| quad.rect.overlaps(view_px)).cloned());
-        } else {
-            stand_ins.sprites.clear();
-        }
-        if let Some(image) = self.background.filter(|_| settings.layers.background) {
-            composer.background(Source::User(Kit::Named("Background"), 0), image, self.camera.zoom);
-        }
-        composer.list.objects.extend(ghost);
-        composer.effects(&mut visit.effects);
-
-        if settings.wireframe {
-            composer.wireframe();
-        }
-        if settings.overlays.grid {
-            composer.grid();
-        }
-        if let Some(goal) = visit.player.as_ref().and_then(|player| player.goal()) {
-            composer.goal(goal);
-        }
-        composer.server_overlays(&self.server.data, hovered_exit);
-        if let Some(point) = self.pointer.filter(|_| settings.layers.names) {
-            composer.hovered_name(self.camera.map_px_from_css(point, tick.viewport).floor().as_ivec2());
-        }
-        self.targets = composer.targets;
-        (composer.list, composer.is_animated)
     }
 }

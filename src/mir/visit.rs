@@ -52,6 +52,10 @@ impl Visit {
         self.player.as_ref().is_some_and(Player::is_busy)
     }
 
+    pub fn is_landing(&self) -> bool {
+        self.landing.is_some()
+    }
+
     pub fn is_loading(&self) -> bool {
         self.opening_wardrobe.is_some()
     }
@@ -76,7 +80,9 @@ impl Visit {
         let is_walkable = |cell| regions.is_walkable(cell);
         let has_cells = regions.cache.pending() == 0;
         if let Some(cell) = self.landing.take_if(|_| has_cells) {
-            let cell = nearest_walkable(cell, Rect::around(cell, LANDING_CELLS), is_walkable).unwrap_or(cell);
+            // In front of an obstacle the player can be seen, and behind it not.
+            let wish = if is_walkable(cell) { cell } else { cell + IVec2::Y };
+            let cell = nearest_walkable(wish, Rect::around(cell, LANDING_CELLS), is_walkable).unwrap_or(cell);
             self.player = Some(Player::at(cell));
             self.start.get_or_insert(cell);
         }

@@ -18,6 +18,7 @@ const GOAL: Color = [255, 255, 255, 150];
 const SMALLEST_GRID_CELL_PX: f64 = 5.0;
 /// On the canvas, so that a single cell can be found when zoomed out.
 const SMALLEST_MARK_PX: f64 = 5.0;
+const USUAL_NAME_CSS_PX: f32 = 90.0;
 /// More could not be read anyway.
 const MOST_NAMES: usize = 200;
 
@@ -114,9 +115,21 @@ impl Composer<'_> {
             let (middle, reach) = (cell_px(spawn.place.cell), CELL_SIZE_PX * i32::from(spawn.range));
             self.mark(middle.grown(reach, reach).intersection(map_px), SPAWN, 0);
             // Several kinds of monster often share an area.
-            let line = self.list.names.iter().filter(|name| name.center_px == middle.center()).count() as f32;
-            self.caption(format!("{} ×{}", spawn.name, spawn.count), middle.center(), line, SPAWN);
+            if let Some(line) = self.free_line(middle.center()) {
+                self.caption(format!("{} ×{}", spawn.name, spawn.count), middle.center(), line, SPAWN);
+            }
         }
+    }
+
+    /// The first of a few lines below a point that no other name runs into.
+    fn free_line(&self, center_px: IVec2) -> Option<f32> {
+        let is_free = |line: &f32| {
+            self.list.names.iter().all(|name| {
+                let apart = (name.center_px - center_px).as_vec2() * self.zoom as f32;
+                apart.x.abs() > USUAL_NAME_CSS_PX || (apart.y / Name::LINE_CSS_PX + name.line - line).abs() >= 1.0
+            })
+        };
+        [0.0, 1.0, 2.0, 3.0, 4.0].into_iter().find(is_free)
     }
 
     pub fn wireframe(&mut self) {

@@ -24,9 +24,10 @@ pub struct Composer<'a> {
     pub is_animated: bool,
     /// What the pointer can name or hit, from the back to the front.
     pub targets: Vec<Target>,
-    settings: MirSettings,
+    pub settings: MirSettings,
     style: Style,
     clock_ms: u32,
+    zoom: f64,
     view_px: Rect,
     view_cells: Rect,
     regions: &'a Regions,
@@ -39,6 +40,7 @@ impl<'a> Composer<'a> {
     /// `list` has its projection and its ambient light.
     pub fn new(
         list: DisplayList,
+        zoom: f64,
         settings: MirSettings,
         style: Style,
         clock_ms: u32,
@@ -54,6 +56,7 @@ impl<'a> Composer<'a> {
             settings,
             style,
             clock_ms,
+            zoom,
             view_px,
             view_cells,
             regions,
@@ -86,9 +89,9 @@ impl<'a> Composer<'a> {
     }
 
     /// Fixed to the canvas's top left, at the same size whatever the zoom.
-    pub fn background(&mut self, source: Source, image: u32, zoom: f64) {
+    pub fn background(&mut self, source: Source, image: u32) {
         if let Some(sprite) = self.sprites.get(source, image, Detail::FULL).ready() {
-            let size: IVec2 = (sprite.shape.size().as_dvec2() / zoom).ceil().as_ivec2();
+            let size: IVec2 = (sprite.shape.size().as_dvec2() / self.zoom).ceil().as_ivec2();
             self.list.backdrop.insert(0, Quad::image(Rect::at(self.view_px.min, size), &sprite.bitmap));
         }
     }

@@ -18,16 +18,23 @@ impl Composer<'_> {
     /// How far outside the view a light can be and still shine into it.
     pub const LIGHT_REACH_CELLS: IVec2 = IVec2::new(11, 13);
 
-    /// Tells whether all of its images have come.
-    pub fn floor(&mut self, doors: &Doors) -> bool {
+    /// Tells whether all of its images have come. With `reads_ahead`, those just out of view are loaded too.
+    pub fn floor(&mut self, doors: &Doors, reads_ahead: bool) -> bool {
         let (floor_px, waits) = (FloorCache::area_for(self.view_px), self.sprites.waits());
         self.list.floor_px = floor_px;
+        // A floor image covers up to two cells each way.
+        let in_view = self.view_cells.grown(IVec2::ONE, IVec2::ZERO);
         for (at, cell) in self.regions.cells_in(floor_px.in_units_of(CELL_SIZE_PX).grown(IVec2::ONE, IVec2::ZERO)) {
             let ground = self.style.ground(cell, at);
             self.list.floor.extend(ground.map(|color| Quad::solid(Rect::at(at * CELL_SIZE_PX, CELL_SIZE_PX), color)));
             for piece in draw::floor(cell, at, doors.is_open(cell.door)).filter(|piece| self.style.shows(piece.layer)) {
-                if let Some(sprite) = self.sprites.art(piece.art(0), Detail::FULL).ready()
-                    && let Some(rect) = piece.place(at, piece.art(0), sprite.shape)
+                let art = piece.art(0);
+                let sprite = if reads_ahead || in_view.contains(at) {
+                    self.sprites.art(art, Detail::FULL).ready()
+                } else {
+                    self.sprites.peek(Source::Map(art.library), art.image)
+                };
+                if let Some(sprite) = sprite && let Some(rect) = piece.place(at, art, sprite.shape)
                 {
                     self.list.floor.push(Quad { part: Part::Map(piece.layer), ..Quad::image(rect, &sprite.bitmap) });
                 }

@@ -80,8 +80,12 @@ impl Libraries {
 
     /// Those of `images` that are more than placeholders, each with its stored length.
     pub async fn existing(&self, source: Source, images: Vec<u32>) -> Vec<(u32, u32)> {
-        let lengths = self.spans(source, &images).await.into_iter().map(|span| span.length);
-        images.into_iter().zip(lengths).filter(|(_, length)| *length >= SMALLEST_REAL_IMAGE).collect()
+        let spans = self.spans(source, &images).await;
+        let long = images.into_iter().zip(spans).filter(|(_, span)| span.length >= SMALLEST_REAL_IMAGE);
+        let (doubtful, mut real): (Vec<_>, Vec<_>) = long.partition(|(_, span)| span.is_guess);
+        let shapes = self.images(source, doubtful.iter().map(|(image, _)| *image).collect(), Detail::Shape).await;
+        real.extend(doubtful.into_iter().zip(shapes).filter_map(|(image, shape)| shape.and(Some(image))));
+        real.into_iter().map(|(image, span)| (image, span.length)).collect()
     }
 
     pub async fn existing_art(&self, art: &[Art]) -> BTreeMap<Art, u32> {
@@ -93,7 +97,7 @@ impl Libraries {
     }
 
     /// The images in order, `None` for those that are missing or broken. Huge images end the list early.
-    pub async fn images(self: Rc<Self>, source: Source, images: Vec<u32>, detail: Detail) -> Vec<Option<Sprite>> {
+    pub async fn images(&self, source: Source, images: Vec<u32>, detail: Detail) -> Vec<Option<Sprite>> {
         let spans = self.spans(source, &images).await;
         let stored: Vec<Span> = spans.iter().copied().filter(|span| span.length > 0).collect();
         let none = || vec![None; images.len()];

@@ -62,7 +62,7 @@ async fn paint(map: MapFile, libraries: Rc<Libraries>) -> Option<Quad> {
     });
     let of_library = async |(library, images): (_, Vec<u32>)| {
         let detail = Detail::for_level(overview_level(bounds));
-        let sprites = Rc::clone(&libraries).images(Source::Map(library), images.clone(), detail).await;
+        let sprites = libraries.images(Source::Map(library), images.clone(), detail).await;
         images.into_iter().map(move |image| Art { library, image }).zip(sprites)
     };
     let thumbnails: Thumbnails =

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use realmview_formats::Problem;
 use realmview_formats::mir::{Art, Shape};
-use realmview_worker::mir::Detail;
+use realmview_worker::mir::{self as jobs, Detail};
 use rustc_hash::FxHashMap;
 
 use super::{Libraries, Source};
@@ -54,7 +54,7 @@ struct Entry {
 
 struct Batch {
     keys: Vec<Key>,
-    task: Task<Vec<Option<realmview_worker::mir::Sprite>>>,
+    task: Task<Vec<Option<jobs::Sprite>>>,
 }
 
 pub struct Sprites {
@@ -84,11 +84,18 @@ impl Sprites {
             };
             self.forget(&batch.keys);
             for (key, sprite) in batch.keys.into_iter().zip(sprites) {
-                let state = sprite.map_or(Lookup::Absent, |sprite| {
-                    let bitmap = Bitmap::new(key.0.texels(sprite.shape.size()), sprite.rgba);
-                    Lookup::Ready(Sprite { shape: sprite.shape, bitmap })
-                });
-                self.insert(key, state);
+                self.accept(key, sprite);
+            }
+        }
+    }
+
+    fn accept(&mut self, key @ (detail, source, image): Key, sprite: Option<jobs::Sprite>) {
+        let Some(sprite) = sprite else { return self.insert(key, Lookup::Absent) };
+        let shape = sprite.shape;
+        for (detail, rgba) in sprite.into_details(detail) {
+            if !self.entries.contains_key(&(detail, source, image)) {
+                let bitmap = Bitmap::new(detail.texels(shape.size()), rgba);
+                self.insert((detail, source, image), Lookup::Ready(Sprite { shape, bitmap }));
             }
         }
     }
@@ -149,7 +156,8 @@ impl Sprites {
     fn start(&mut self, detail: Detail, source: Source, images: &[u32]) {
         let keys: Vec<Key> = images.iter().map(|image| (detail, source, *image)).collect();
         keys.iter().for_each(|key| self.insert(*key, Lookup::Loading));
-        let task = self.libraries.loader.spawn(Rc::clone(&self.libraries).images(source, images.to_vec(), detail));
+        let (libraries, images) = (Rc::clone(&self.libraries), images.to_vec());
+        let task = self.libraries.loader.spawn(async move { libraries.images(source, images, detail).await });
         self.batches.push(Batch { keys, task });
     }
 

@@ -14,19 +14,17 @@ use realmview_worker::mir::premultiplied;
 use wgpu::{AddressMode, Color, LoadOp};
 
 use self::atlas::Atlas;
-pub use self::batch::Vertex;
-use self::batch::{Batch, Tint};
+use self::batch::{Batch, Tint, Vertex};
 pub use self::floor_cache::FloorCache;
 use self::floor_cache::{BLOCK_PX, Stale};
 pub use self::materials::SHADER;
 use self::materials::{Material, Materials, Sheet};
 use super::camera::Projection;
-use super::display::{Bitmap, Blend, DisplayList, Fill, Quad};
+use super::display::{Bitmap, Blend, DisplayList, Fill, Name, Quad};
 use crate::gpu::{Frame, Gpu, Label, Labels, RasterizeText};
 
 /// Light varies so slowly that its map can have half the canvas's resolution.
 const PIXELS_A_LIGHT_TEXEL: i32 = 2;
-const LINE_HEIGHT_CSS_PX: f32 = 14.0;
 
 pub struct Renderer {
     materials: Materials,
@@ -191,7 +189,7 @@ impl Renderer {
     }
 
     fn draw_names(&mut self, frame: &mut Frame, list: &DisplayList, rasterize: &RasterizeText) {
-        let line_px = Vec2::new(0.0, LINE_HEIGHT_CSS_PX * frame.viewport.density);
+        let line_px = Vec2::new(0.0, Name::LINE_CSS_PX * frame.viewport.density);
         let labels = list.names.iter().map(|name| {
             let center_px = list.projection.canvas_from_map(name.center_px).as_vec2() + name.line * line_px;
             Label { text: &name.text, center_px, color: name.color }

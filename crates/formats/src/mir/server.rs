@@ -137,7 +137,8 @@ fn place(map: &str, x: &str, y: &str) -> Option<Place> {
 
 fn map_info(after_bracket: &str) -> Option<MapInfo> {
     let (inside, flags) = after_bracket.split_once(']')?;
-    let (inside, flags) = (fields(inside), fields(flags));
+    let flags = flags.replace(',', " ");
+    let (inside, flags) = (fields(inside), fields(&flags));
     let ids = inside.first()?.to_lowercase();
     let (id, file) = ids.split_once('|').unwrap_or((&ids, &ids));
     let words = match &inside[1..] {

@@ -7,7 +7,7 @@ use super::ranges::read_merged;
 use crate::{FileRef, Files, Job, LoadError};
 
 /// Reading this much between two columns costs less than another request.
-const COLUMN_GAP: u64 = 24 << 10;
+const COLUMN_GAP: u64 = 16 << 10;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct MapFile {

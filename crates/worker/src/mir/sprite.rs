@@ -34,7 +34,8 @@ impl Detail {
 pub struct Sprite {
     /// At full size, whatever the detail.
     pub shape: Shape,
-    /// With premultiplied alpha, top row first.
+    /// With premultiplied alpha, top row first. A coarse level is followed by all coarser ones, so that zooming further
+    /// out reads nothing again.
     #[serde(with = "serde_bytes")]
     pub rgba: Vec<u8>,
 }
@@ -45,8 +46,25 @@ impl Sprite {
             *pixel = super::style::premultiplied(*pixel);
         }
         // Objects stand on their cell, so it is their bottom edge that lies on the grid of coarse pixels.
-        let rows_above = (-shape.size().y).rem_euclid(1 << level);
-        Self { shape, rgba: shrink(rgba, shape.size(), level, rows_above).into_flattened() }
+        let halved = |rgba, size: IVec2, times: u8| shrink(rgba, size, times, (-size.y).rem_euclid(1 << times));
+        let mut all = halved(rgba, shape.size(), level);
+        let mut last_at = 0;
+        for finer in (level..Detail::COARSEST_LEVEL).filter(|_| level > 0) {
+            let coarser = halved(all[last_at..].to_vec(), Detail::Level(finer).texels(shape.size()), 1);
+            last_at = all.len();
+            all.extend(coarser);
+        }
+        Self { shape, rgba: all.into_flattened() }
+    }
+
+    /// The pixels of the detail that it was loaded at, and of the coarser ones that came with it.
+    pub fn into_details(mut self, loaded: Detail) -> Vec<(Detail, Vec<u8>)> {
+        let Detail::Level(first @ 1..) = loaded else { return vec![(loaded, self.rgba)] };
+        let take = |detail: Detail| {
+            let bytes = 4 * detail.texels(self.shape.size()).element_product() as usize;
+            (detail, self.rgba.drain(..bytes).collect())
+        };
+        (first..=Detail::COARSEST_LEVEL).map(Detail::Level).map(take).collect()
     }
 }
 
@@ -76,6 +94,9 @@ mod tests {
     #[test]
     fn coarse_sprites_keep_their_foot_on_the_grid() {
         let image = Image { shape: Shape { width: 2, height: 3, x: 0, y: 0 }, rgba: vec![[200, 100, 0, 255]; 6] };
-        assert_eq!(Sprite::new(image, 1).rgba, [100, 50, 0, 128, 200, 100, 0, 255]);
+        let details = Sprite::new(image, 1).into_details(Detail::Level(1));
+        assert_eq!(details[0], (Detail::Level(1), vec![100, 50, 0, 128, 200, 100, 0, 255]));
+        assert_eq!(details[1], (Detail::Level(2), vec![75, 38, 0, 96]));
+        assert_eq!(details.len(), 4);
     }
 }

@@ -80,6 +80,8 @@ impl FileStart<'_> {
 pub struct Span {
     pub at: u32,
     pub length: u32,
+    /// The table does not show where it ends, so the length tells nothing about the image.
+    pub is_guess: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -150,7 +152,7 @@ impl Library {
             let gap = next.map(|next| u64::from(next - at)).filter(|gap| *gap <= LONGEST_TRUSTED_GAP);
             // A position past the end keeps a length, so that reading it fails by name.
             let length = gap.unwrap_or(GUESSED_IMAGE_BYTES).min(self.size.saturating_sub(at.into())).max(1);
-            Span { at, length: if at < first_image { 0 } else { length as u32 } }
+            Span { at, length: if at < first_image { 0 } else { length as u32 }, is_guess: gap.is_none() }
         };
         positions().map(span).collect()
     }
