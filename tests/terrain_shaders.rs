@@ -14,7 +14,7 @@ fn validated(wgsl: &str) -> naga::Module {
 
 #[test]
 fn every_shader_is_valid() {
-    for parts in SHADERS.into_iter().chain([&[Labels::SHADER][..]]) {
+    for parts in SHADERS.into_iter().chain([&[Labels::SHADER][..], &[realmview::mir::SHADER]]) {
         assert!(validated(&parts.concat()).entry_points.len() >= 2);
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::IVec2;
 use realmview_formats::mir::{Layer, Rect};
-use realmview_worker::mir::Color;
+use realmview_worker::mir::{Blend, Color};
 
 use super::camera::Projection;
 
@@ -29,16 +29,6 @@ impl PartialEq for Bitmap {
     fn eq(&self, other: &Self) -> bool {
         self.id == other.id
     }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Blend {
-    Normal,
-    Additive,
-    /// The client's: this share, of 255, of every pixel that is not wholly transparent.
-    Opacity(u8),
-    /// This share of each pixel's own alpha, for art with soft edges.
-    Faded(u8),
 }
 
 #[derive(Debug, Clone, PartialEq)]

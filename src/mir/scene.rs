@@ -97,7 +97,7 @@ impl MirScene {
             opening: Opening::Undecided,
             has_jumped: false,
             is_scrolled: false,
- wants_follow: false,
+            wants_follow: false,
             follow: None,
             pointer: None,
             pressed: Keys::default(),
@@ -112,7 +112,7 @@ impl MirScene {
 
     /// The visitor has chosen a view, so no survey may move it.
     pub(super) fn keep_view(&mut self) {
- self.is_scrolled = true;
+        self.is_scrolled = true;
         if !matches!(self.opening, Opening::Over) {
             self.opening = Opening::Decided;
         }

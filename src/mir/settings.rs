@@ -1,5 +1,5 @@
 use realmview_formats::mir::server::Daylight;
-use realmview_worker::mir::Style;
+use realmview_worker::mir::{Blend, Style};
 
 use crate::settings::{Lod, choice, settings};
 
@@ -95,7 +95,13 @@ impl MirSettings {
     pub(super) fn style(&self, schematic: bool) -> Style {
         let MirOverlays { blocked, doors, lights, missing, .. } = self.overlays;
         let layers = [self.layers.back, self.layers.middle, self.layers.front];
-        Style { layers, schematic, blocked, doors, lights, missing }
+        let forced_blend = match self.blend {
+            MirBlend::Auto => None,
+            MirBlend::Normal => Some(Blend::Normal),
+            MirBlend::Additive => Some(Blend::Additive),
+            MirBlend::Opacity => Some(Blend::Opacity(128)),
+        };
+        Style { forced_blend, layers, schematic, blocked, doors, lights, missing }
     }
 
     /// The grey by which unlit places are multiplied. `None` is full day, with no light pass.

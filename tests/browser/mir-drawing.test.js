@@ -67,6 +67,8 @@ describeBackends('Mir drawing', (backend) => {
             `${blend} at alpha ${alpha}`,
           );
     }
+    await viewer.look({ center: [400, 300], zoom: 0.4 });
+    assertColour((await picture()).at(0.4 * 88, 0.4 * 80), opacity(1), 2, 'on a coarse level');
   });
 
   test('the hour dims the picture, and a cell lights it', async (t) => {

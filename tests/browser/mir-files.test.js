@@ -131,8 +131,6 @@ test('a byte-order mark or the setting decides the encoding', async (t) => {
     await viewer.open({ data: root, map: 'meadow' });
     assert.deepEqual([(await viewer.map()).title, await viewer.problems()], ['比奇省', []]);
   }
-  const fault = { match: 'MAPINFO.txt', body: Buffer.from('[meadow 比奇省 0]') };
-  server.faults.push(fault);
   await viewer.open({ data: server.roots[3], map: 'meadow' });
   const [problem] = await viewer.problems();
   assert.deepEqual([problem.file, /encoding/.test(problem.fix)], ['envir/MAPINFO.txt', true]);

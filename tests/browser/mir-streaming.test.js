@@ -59,7 +59,7 @@ test('a large map costs what is on screen, and bounded memory from any distance'
   ];
   for (const [x, y, zoom] of tour) {
     await viewer.look(viewOf(x, y, zoom));
-    assertColour((await picture()).at(640, 360), colourAt(x, y), 1, `cell ${x}, ${y} at zoom ${zoom}`);
+    assertColour((await picture()).at(640, 400), colourAt(x, y), 1, `cell ${x}, ${y} at zoom ${zoom}`);
     mostBytes = Math.max(mostBytes, (await meter()).gpuBytes);
   }
   const before = fetched(/\.Lib$/);

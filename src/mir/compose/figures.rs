@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use glam::IVec2;
 use realmview_formats::mir::{Animation, CELL_SIZE_PX, Rect, draw};
-use realmview_worker::mir::{Color, Detail};
+use realmview_worker::mir::{Blend, Color, Detail};
 
 use super::Composer;
 use crate::mir::actors::{Actor, Effects, Gait, Look, OutfitPart, Pose, Role, Skill, Wardrobe};
 use crate::mir::camera::cell_at;
-use crate::mir::display::{Blend, Fill, Name, Part, Quad};
+use crate::mir::display::{Fill, Name, Part, Quad};
 use crate::mir::load::{Libraries, Lookup, Source, Sprite};
 
 /// 0.4, of 255.

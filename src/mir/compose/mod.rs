@@ -11,12 +11,9 @@ use realmview_formats::mir::Rect;
 use realmview_worker::mir::{Detail, Style};
 
 pub use self::figures::Target;
-use super::display::{Bitmap, Blend, DisplayList, Fill, Part, Quad};
+use super::display::{Bitmap, DisplayList, Fill, Part, Quad};
 use super::load::{Lookup, Regions, Source, Sprite, Sprites};
-use super::settings::{MirBlend, MirSettings};
-
-/// Of the forced opacity blend: one half.
-const FORCED_OPACITY: u8 = 128;
+use super::settings::MirSettings;
 
 pub struct Composer<'a> {
     pub list: DisplayList,
@@ -79,13 +76,7 @@ impl<'a> Composer<'a> {
 
     /// With its own blend, unless the settings force one.
     fn sprite(&self, rect: Rect, bitmap: Rc<Bitmap>, part: Part, is_additive: bool) -> Quad {
-        let blend = match self.settings.blend {
-            MirBlend::Auto if is_additive => Blend::Additive,
-            MirBlend::Auto | MirBlend::Normal => Blend::Normal,
-            MirBlend::Additive => Blend::Additive,
-            MirBlend::Opacity => Blend::Opacity(FORCED_OPACITY),
-        };
-        Quad { rect, fill: Fill::Image(bitmap, blend), part }
+        Quad { rect, fill: Fill::Image(bitmap, self.style.blend(is_additive)), part }
     }
 
     /// Fixed to the canvas's top left, at the same size whatever the zoom.

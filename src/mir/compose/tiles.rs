@@ -34,7 +34,8 @@ impl Composer<'_> {
                 } else {
                     self.sprites.peek(Source::Map(art.library), art.image)
                 };
-                if let Some(sprite) = sprite && let Some(rect) = piece.place(at, art, sprite.shape)
+                if let Some(sprite) = sprite
+                    && let Some(rect) = piece.place(at, art, sprite.shape)
                 {
                     self.list.floor.push(Quad { part: Part::Map(piece.layer), ..Quad::image(rect, &sprite.bitmap) });
                 }

@@ -1,6 +1,6 @@
 //! Finds a server's text files, and reads them again when the encoding changes.
 
-use realmview_formats::mir::problems::{UNDECODABLE_NAME, undecodable_name};
+use realmview_formats::mir::problems::{SKIPPED_LINES, UNDECODABLE_NAME, skipped_lines, undecodable_name};
 use realmview_formats::path;
 use realmview_worker::LoadError;
 use realmview_worker::mir::{Folders, MapServerData, ServerJob};
@@ -59,6 +59,10 @@ impl ServerFiles {
         self.problems.withdraw(UNDECODABLE_NAME);
         for (file, name) in &self.data.garbled {
             self.problems.report(undecodable_name(file, &self.job.encoding, name));
+        }
+        self.problems.withdraw(SKIPPED_LINES);
+        for (file, count, first) in &self.data.skipped {
+            self.problems.report(skipped_lines(file, *count, first));
         }
         self.data.errors.iter().for_each(|error| self.problems.report(error.clone()));
     }

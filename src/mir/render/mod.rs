@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use glam::{DVec2, IVec2, Vec2};
 use realmview_formats::mir::Rect;
-use realmview_worker::mir::premultiplied;
+use realmview_worker::mir::{Blend, premultiplied};
 use wgpu::{AddressMode, Color, LoadOp};
 
 use self::atlas::Atlas;
@@ -20,7 +20,7 @@ use self::floor_cache::{BLOCK_PX, Stale};
 pub use self::materials::SHADER;
 use self::materials::{Material, Materials, Sheet};
 use super::camera::Projection;
-use super::display::{Bitmap, Blend, DisplayList, Fill, Name, Quad};
+use super::display::{Bitmap, DisplayList, Fill, Name, Quad};
 use crate::gpu::{Frame, Gpu, Label, Labels, RasterizeText};
 
 /// Light varies so slowly that its map can have half the canvas's resolution.

@@ -4,6 +4,7 @@ use super::LibraryId;
 use crate::{Problem, path};
 
 pub const UNDECODABLE_NAME: &str = "undecodable-name";
+pub const SKIPPED_LINES: &str = "skipped-lines";
 /// Beyond these, a library's broken images are all told as one problem.
 const BROKEN_IMAGES_NAMED: u32 = 5;
 
@@ -58,6 +59,16 @@ pub fn undecodable_name(file: &str, encoding: &str, name: &str) -> Problem {
     let message = format!("has a name that does not decode with the encoding setting at {encoding}: {name}");
     let fix = "Choose the encoding that the file was saved in: under Server files in the panel, or with --encoding.";
     Problem::warning(UNDECODABLE_NAME, file, message, fix)
+}
+
+pub fn skipped_lines(file: &str, count: usize, first: &str) -> Problem {
+    let message = format!(
+        "has lines that cannot be read ({count}), the first of them: {}",
+        first.chars().take(120).collect::<String>()
+    );
+    let fix =
+        "Give every field, with spaces or tabs between them, whole numbers, and quotes around a name with spaces.";
+    Problem::warning(SKIPPED_LINES, file, message, fix)
 }
 
 /// `what` stands between "has" and the comma: "a portal to Bichon".

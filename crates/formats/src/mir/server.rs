@@ -77,13 +77,16 @@ pub struct ServerData {
     pub merchants: Vec<Merchant>,
     /// Files that `loadmapinfo` and `loadgen` lines name.
     pub includes: Vec<String>,
+    /// Lines that look like entries and are none, in lower case and with single spaces.
+    pub skipped: Vec<String>,
 }
 
 impl ServerData {
     pub fn parse(file: ServerFile, text: &str) -> Self {
         let mut data = Self::default();
         for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with(';')) {
-            match (file, fields(line).as_slice()) {
+            let (fields, entries) = (fields(line), data.entries());
+            match (file, fields.as_slice()) {
                 (ServerFile::MapInfo, [word, name, ..]) if word.eq_ignore_ascii_case("loadmapinfo") => {
                     data.includes.push((*name).to_owned());
                 }
@@ -95,8 +98,17 @@ impl ServerData {
                 (ServerFile::MonGen, fields) => data.spawns.extend(spawn(fields)),
                 (ServerFile::Merchant, fields) => data.merchants.extend(merchant(fields)),
             }
+            // Real files have headings with no semicolon before them.
+            let looks_like_entry = line.starts_with('[') || line.matches(char::is_numeric).count() >= 3;
+            if looks_like_entry && data.entries() == entries {
+                data.skipped.push(line.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase());
+            }
         }
         data
+    }
+
+    fn entries(&self) -> usize {
+        self.maps.len() + self.portals.len() + self.spawns.len() + self.merchants.len() + self.includes.len()
     }
 
     pub fn append(&mut self, other: Self) {
@@ -111,7 +123,10 @@ impl ServerData {
         let titles = self.maps.iter().map(|map| &map.title);
         let monsters = self.spawns.iter().map(|spawn| &spawn.name);
         let mut names = titles.chain(monsters).chain(self.merchants.iter().map(|merchant| &merchant.name));
-        names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)).map(String::as_str)
+        // In the wrong encoding, a title's last byte can take the closing bracket with it.
+        let unclosed =
+            || self.skipped.iter().find(|line| line.starts_with('[') && !line.contains(']') && !line.is_ascii());
+        names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)).or_else(unclosed).map(String::as_str)
     }
 }
 

@@ -49,6 +49,18 @@ fn a_name_that_did_not_decode_is_found() {
 }
 
 #[test]
+fn a_title_that_swallowed_its_bracket_did_not_decode() {
+    let text = encoding_rs::GBK.decode("[0 比奇省]".as_bytes()).0;
+    assert!(ServerData::parse(ServerFile::MapInfo, &text).garbled_name().is_some());
+}
+
+#[test]
+fn entries_that_cannot_be_read_are_listed_and_headings_are_not() {
+    let data = ServerData::parse(ServerFile::MonGen, "Floor 2\n0 10  11 Red Boar 5 2 30\n0,10,11,Deer,5,2,30");
+    assert_eq!(data.skipped, ["0 10 11 red boar 5 2 30", "0,10,11,deer,5,2,30"]);
+}
+
+#[test]
 fn included_files_are_served_and_scripts_are_not() {
     assert!(["Envir/MonGen/cave.txt", "envir/MAPINFO/More.TXT"].iter().all(|file| kinds::access(file).is_some()));
     assert!(["Envir/Market_Def/smith.txt", "Envir/AdminList.txt"].iter().all(|file| kinds::access(file).is_none()));

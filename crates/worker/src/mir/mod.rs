@@ -18,5 +18,5 @@ pub use overview::{CensusJob, OverviewJob, overview_level};
 pub use paint::{Page, PageJob, Thumbnails, cells_drawing_into};
 pub use server::{Exit, MapServerData, ServerJob, ServerText};
 pub use sprite::{Detail, Sprite};
-pub use style::{Color, Style, premultiplied};
+pub use style::{Blend, Color, Style, premultiplied};
 pub use survey::{Survey, SurveyJob};

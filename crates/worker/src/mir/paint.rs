@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::sprite::shrink;
 use super::style::{premultiplied, times};
-use super::{Color, Detail, RawCells, Sprite, Style};
+use super::{Blend, Color, Detail, RawCells, Sprite, Style};
 use crate::{FileRef, Files, Job, LoadError};
 
 /// The images that a picture needs, at its level's detail. Those that do not exist are `None`.
@@ -50,14 +50,19 @@ impl Canvas {
         self.blend(Rect::at(at, IVec2::ONE).times(CELL_SIZE_PX >> self.level), |_| color);
     }
 
-    fn piece(&mut self, at: IVec2, piece: Piece, sprite: &Sprite) {
+    fn piece(&mut self, at: IVec2, piece: Piece, sprite: &Sprite, blend: Blend) {
         let Some(rect_px) = piece.place(at, piece.art(0), sprite.shape) else { return };
         let size = Detail::Level(self.level).texels(sprite.shape.size());
         let foot = (IVec2::new(rect_px.min.x, rect_px.max.y) + (1 << self.level) / 2) >> self.level;
         let pixels = sprite.rgba.as_chunks().0;
         self.blend(Rect::at(foot - IVec2::new(0, size.y), size), |texel| {
-            let [red, green, blue, alpha] = pixels[(texel.y * size.x + texel.x) as usize];
-            [red, green, blue, if piece.additive { 0 } else { alpha }]
+            let pixel @ [red, green, blue, _] = pixels[(texel.y * size.x + texel.x) as usize];
+            match blend {
+                Blend::Normal => pixel,
+                Blend::Additive => [red, green, blue, 0],
+                // A shrunk image's alpha is mostly the share of its pixels that were not transparent.
+                Blend::Opacity(share) | Blend::Faded(share) => pixel.map(|channel| times(channel, share)),
+            }
         });
     }
 
@@ -67,10 +72,14 @@ impl Canvas {
         for (at, cell) in own_cells() {
             style.ground(cell, at).inspect(|color| self.fill_cell(at, *color));
         }
-        let floor = cells.iter().flat_map(|(at, cell)| draw::floor(cell, at, false).map(move |piece| (at, piece)));
-        let objects = cells.iter().flat_map(|(at, cell)| draw::objects(cell, false).map(move |piece| (at, piece)));
-        for (at, piece) in floor.chain(objects).filter(|(_, piece)| style.shows(piece.layer)) {
-            sprite(piece.art(0)).inspect(|sprite| self.piece(at, piece, sprite));
+        let floor = cells
+            .iter()
+            .flat_map(|(at, cell)| draw::floor(cell, at, false).map(move |piece| (at, piece, Blend::Normal)));
+        let objects = cells.iter().flat_map(|(at, cell)| {
+            draw::objects(cell, false).map(move |piece| (at, piece, style.blend(piece.additive)))
+        });
+        for (at, piece, blend) in floor.chain(objects).filter(|(_, piece, _)| style.shows(piece.layer)) {
+            sprite(piece.art(0)).inspect(|sprite| self.piece(at, piece, sprite, blend));
         }
         for (at, cell) in own_cells().filter(|_| style.has_overlays()) {
             let lacks_art = || draw::pieces(cell, at).any(|piece| sprite(piece.art(0)).is_none());

@@ -29,6 +29,8 @@ pub struct MapServerData {
     pub merchants: Vec<Merchant>,
     /// Each file with a name that did not decode, and the first such name.
     pub garbled: Vec<(String, String)>,
+    /// Each file with lines that were skipped, how many, and the first.
+    pub skipped: Vec<(String, usize, String)>,
     pub errors: Vec<LoadError>,
 }
 
@@ -105,7 +107,11 @@ impl Job for ServerJob {
         for result in self.read_all(files).await {
             match result {
                 Ok(ServerText { file, data, .. }) => {
-                    out.garbled.extend(data.garbled_name().map(|name| (file.path, name.to_owned())));
+                    match (data.garbled_name(), data.skipped.first()) {
+                        (Some(name), _) => out.garbled.push((file.path, name.to_owned())),
+                        (_, Some(line)) => out.skipped.push((file.path, data.skipped.len(), line.clone())),
+                        _ => {}
+                    }
                     all.append(data);
                 }
                 Err(error) => out.errors.push(error),

@@ -7,8 +7,20 @@ use serde::{Deserialize, Serialize};
 /// RGBA with straight alpha.
 pub type Color = [u8; 4];
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Blend {
+    Normal,
+    Additive,
+    /// The client's: this share, of 255, of every pixel that is not wholly transparent.
+    Opacity(u8),
+    /// This share of each pixel's own alpha, for art with soft edges.
+    Faded(u8),
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Style {
+    /// For all but the floor, in place of each sprite's own.
+    pub forced_blend: Option<Blend>,
     /// By `Layer`.
     pub layers: [bool; 3],
     /// There is no art, so walls, doors and lights are shown as plain colours.
@@ -22,6 +34,10 @@ pub struct Style {
 impl Style {
     pub fn shows(&self, layer: Layer) -> bool {
         self.layers[layer as usize]
+    }
+
+    pub fn blend(&self, is_additive: bool) -> Blend {
+        self.forced_blend.unwrap_or(if is_additive { Blend::Additive } else { Blend::Normal })
     }
 
     pub fn has_overlays(&self) -> bool {
