@@ -25,6 +25,11 @@ impl Games {
         }
     }
 
+    /// Of a Mir server's text files.
+    pub fn text_encoding(&self) -> &'static str {
+        self.mir.get().encoding.word()
+    }
+
     pub async fn open(&self, context: Context, map: &MapEntry) -> Result<Box<dyn Scene>, LoadError> {
         Ok(match map.kind {
             MapKind::Terrain => Box::new(TerrainScene::open(context, map, Rc::clone(&self.terrain)).await?),

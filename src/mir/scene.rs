@@ -6,7 +6,7 @@ use futures_util::future::{LocalBoxFuture, join};
 use glam::{DVec2, IVec2, Vec2};
 use realmview_formats::index::{MapEntry, MapKind};
 use realmview_formats::mir::draw;
-use realmview_formats::mir::{Art, CELL_SIZE_PX, Rect, problems};
+use realmview_formats::mir::{Art, CELL_SIZE_PX, Rect};
 use realmview_formats::path;
 use realmview_worker::mir::MapJob;
 use realmview_worker::{Failure, LoadError, Picture};
@@ -136,7 +136,7 @@ impl MirScene {
             self.context.catalog.maps().into_iter().filter(|map| map.kind == MapKind::Mir && is_called(&map.path));
         // Where several files have that name, the one beside this map is meant.
         let Some(map) = maps.min_by_key(|map| path::split(&map.path).0 != path::split(here).0) else {
-            let problem = problems::missing_map(here, &format!("a portal to {}", exit.to_title), &exit.to_map);
+            let problem = self.server.portal_to_missing_map(&exit.to_map);
             return self.context.problems.report(problem.at(exit.cell.map(f64::from)));
         };
         let center = Value::List(middle_of(cell).to_array().map(Value::Number).into());

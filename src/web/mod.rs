@@ -1,5 +1,6 @@
 //! All that touches the browser: the exported viewer, input, workers and the frame loop.
 
+mod check;
 mod frame_loop;
 mod input;
 mod inspecting;

@@ -24,7 +24,9 @@ async function start() {
   viewer.addEventListener('error', (event) => showFailure('The viewer has stopped', event.detail));
 
   const data = query.getAll('data').filter(Boolean);
-  const addressBar = new AddressBar(viewer, data, notify);
+  // `realmview publish --data-url` leaves this in the page.
+  const ownData = document.querySelector('meta[name=realmview-data]')?.getAttribute('content');
+  const addressBar = new AddressBar(viewer, ownData && data.length === 0 ? [ownData] : data, notify);
   await addressBar.read();
   panel?.showPanel(viewer, data, (map) => addressBar.go(map));
   // Taking the focus inside a frame would take it from the page around it.

@@ -1,9 +1,14 @@
 //! The `realmview` program.
 
+mod check;
+mod choice;
+mod cores;
 mod data;
 mod demo;
+mod publish;
 mod roots;
 mod serve;
+mod terminal;
 
 use std::fs;
 use std::path::PathBuf;
@@ -36,6 +41,10 @@ enum Command {
         #[arg(long, value_name = "PATH")]
         base: Vec<PathBuf>,
     },
+    /// List what is wrong with maps; exits with 1 if there are errors
+    Check(check::Arguments),
+    /// Write a static site that holds the viewer and only the files that the maps use
+    Publish(publish::Arguments),
     /// Write the index that a folder needs on a web host
     Index {
         /// The folder of game files
@@ -51,16 +60,18 @@ enum Command {
 
 fn main() -> ExitCode {
     match run(Arguments::parse().command) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", terminal::plain(&format!("{error:#}")));
             ExitCode::from(2)
         }
     }
 }
 
-fn run(command: Command) -> Result<()> {
+fn run(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Check(arguments) => return check::run(arguments),
+        Command::Publish(arguments) => publish::run(arguments),
         Command::Serve { dir, port, mut base } => {
             base.push(dir.map_or_else(demo::worlds, Ok)?);
             serve::run(Roots::new(&base)?, port)
@@ -75,5 +86,6 @@ fn run(command: Command) -> Result<()> {
             Ok(())
         }
         Command::SiteData { site } => demo::copy_into(&site),
-    }
+    }?;
+    Ok(ExitCode::SUCCESS)
 }

@@ -3,9 +3,14 @@
 //!
 //! The page names a [`Tool`] and reads its output, but never calls [`Tool::run`], so it links none of this.
 
+pub mod check;
+mod crew;
 mod data;
+pub mod publish;
 mod tool;
+mod usage;
 
+pub use crew::Crew;
 pub use data::Data;
 pub use tool::{Progress, Tool};
 
@@ -19,6 +24,8 @@ pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress
             })*
         };
     }
-    tools! {}
+    tools! {
+        check::Check,
+    }
     None
 }

@@ -1,5 +1,6 @@
 //! The project's chores, behind `cargo xtask`.
 
+mod bench;
 mod setup;
 mod site;
 mod test;
@@ -25,6 +26,8 @@ mod flags {
             }
             /// Run every check and test.
             cmd test {}
+            /// Time the release build on the files in REALMVIEW_SAMPLES.
+            cmd bench {}
             /// Make dist/ and target/release/realmview.
             cmd build {}
             /// Make a quick, unoptimised build of the page in target/site.
@@ -45,6 +48,7 @@ fn main() -> Result<()> {
     match command {
         XtaskCmd::Serve(serve) => site::serve(sh, serve.port),
         XtaskCmd::Test(_) => test::run(sh),
+        XtaskCmd::Bench(_) => bench::run(sh),
         XtaskCmd::Build(_) => site::release(sh).map(drop),
         XtaskCmd::Site(site) => site::dev(sh, site.backend.as_ref().map_or(&Backend::ALL, std::slice::from_ref)),
         XtaskCmd::Worlds(_) => site::worlds(sh),

@@ -82,6 +82,23 @@ pub fn node(sh: &Shell) -> Result<()> {
     cmd!(sh, "node tests/browser/tools/find-chromium.js").run().context("the tests need a browser")
 }
 
+/// nginx and SeaweedFS, for the tests of published sites. Without them those tests are skipped, and say so.
+pub fn hosts(sh: &Shell) -> Result<()> {
+    let prefix = cache_dir()?.join("hosts");
+    let programs = ["sbin/nginx", "bin/weed"].map(|program| prefix.join(program));
+    if cfg!(unix) && !programs.iter().all(|program| program.exists()) && version_of(sh, "micromamba").is_some() {
+        sh.remove_path(&prefix)?;
+        if let Err(error) = conda_install(sh, &prefix, &["nginx", "seaweedfs"]) {
+            eprintln!("nginx and SeaweedFS could not be installed: {error}");
+        }
+    }
+    set_path(sh, path(sh).into_iter().chain(["sbin", "bin"].map(|folder| prefix.join(folder))))
+}
+
+fn conda_install(sh: &Shell, prefix: &Path, packages: &[&str]) -> Result<()> {
+    Ok(cmd!(sh, "micromamba create --yes --quiet --prefix {prefix} --channel conda-forge {packages...}").run()?)
+}
+
 pub fn npm(sh: &Shell, arguments: &[&str]) -> Result<()> {
     let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
     Ok(cmd!(sh, "{npm} {arguments...}").run()?)
@@ -101,14 +118,10 @@ fn conda_tools(sh: &Shell) -> Result<Option<PathBuf>> {
         if version_of(sh, "micromamba").is_none() {
             return Ok(None);
         }
-        let packages =
+        let [rust, wasm_std] =
             ["rust".to_owned(), format!("rust-std-{WASM_TARGET}")].map(|name| format!("{name}={CONDA_RUST_VERSION}"));
         sh.remove_path(&prefix)?;
-        cmd!(
-            sh,
-            "micromamba create --yes --quiet --prefix {prefix} --channel conda-forge {packages...} trunk binaryen"
-        )
-        .run()?;
+        conda_install(sh, &prefix, &[&rust, &wasm_std, "trunk", "binaryen"])?;
     }
     Ok(Some(tools))
 }

@@ -6,13 +6,14 @@ use xshell::{Shell, cmd};
 use crate::setup::{self, WASM_TARGET};
 use crate::site::{self, Backend};
 
-const SAMPLES: &str = "REALMVIEW_SAMPLES";
+pub const SAMPLES: &str = "REALMVIEW_SAMPLES";
 
 pub fn run(sh: &Shell) -> Result<()> {
     let has_samples = resolve_samples(sh)?;
     setup::node(sh)?;
     setup::wasm(sh)?;
     setup::rust_linters(sh)?;
+    setup::hosts(sh)?;
 
     cmd!(sh, "cargo fmt --all --check").run()?;
     setup::npm(sh, &["run", "lint"])?;
@@ -33,7 +34,7 @@ pub fn run(sh: &Shell) -> Result<()> {
 }
 
 /// Makes the samples' path absolute, since each package's tests run in its own folder.
-fn resolve_samples(sh: &Shell) -> Result<bool> {
+pub fn resolve_samples(sh: &Shell) -> Result<bool> {
     let Some(samples) = sh.var_os(SAMPLES).filter(|samples| !samples.is_empty()) else {
         eprintln!("{SAMPLES} is not set, so the tests on real game files are skipped.");
         return Ok(false);

@@ -1,7 +1,9 @@
 //! Finds a server's text files, and reads them again when the encoding changes.
 
-use realmview_formats::mir::problems::{SKIPPED_LINES, UNDECODABLE_NAME, skipped_lines, undecodable_name};
-use realmview_formats::path;
+use realmview_formats::mir::problems::{
+    SKIPPED_LINES, UNDECODABLE_NAME, portal_to_missing_map, skipped_lines, undecodable_name,
+};
+use realmview_formats::{Problem, path};
 use realmview_worker::LoadError;
 use realmview_worker::mir::{Folders, MapServerData, ServerJob};
 
@@ -39,6 +41,11 @@ impl ServerFiles {
 
     pub fn exist(&self) -> bool {
         !self.job.files.is_empty()
+    }
+
+    pub fn portal_to_missing_map(&self, to_stem: &str) -> Problem {
+        let map_info = self.job.files.first().map_or("", |(_, file, _)| &file.path);
+        portal_to_missing_map(map_info, &self.job.map, to_stem)
     }
 
     pub fn is_loading(&self) -> bool {

@@ -3,11 +3,11 @@
 import { after, describe } from 'node:test';
 import { closeBrowsers } from './chromium.js';
 
-export { temporaryFolder } from './folders.js';
+export { filesIn, temporaryFolder } from './folders.js';
 export { openPage } from './page.js';
 export { DEMO, NEEDS_SAMPLES, SITE, sample } from './paths.js';
 export { distance, Picture } from './picture.js';
-export { realmviewServe } from './program.js';
+export { realmview, realmviewServe } from './program.js';
 export { startServer } from './server.js';
 export { openTab, openViewer } from './tab.js';
 

@@ -1,6 +1,6 @@
 // Writes small Mir maps and libraries of plain colours, so that tests can say what each pixel must be.
 
-import { gzipSync } from 'node:zlib';
+import { gunzipSync, gzipSync } from 'node:zlib';
 
 export const CELL = [48, 32];
 export const ART = 'Data/Map/WemadeMir2';
@@ -70,3 +70,17 @@ export const meadow = (cells = {}, objects = [], [width, height] = [40, 40]) => 
 
 /** Settings that leave only the map itself. */
 export const BARE = { layers: { actors: false, effects: false, lights: false, names: false } };
+
+/** A map drawn as text, where # is a blocked cell, with `cells` (by `'x,y'`) on it. */
+export const plan = (rows, cells = {}) =>
+  map(rows[0].length, rows.length, (x, y) => ({ blocked: rows[y][x] === '#', ...cells[`${x},${y}`] }));
+
+/** A library whose image n is one pixel of grey n. */
+export const greys = (count) => library(Array.from({ length: count }, (_, grey) => image(1, 1, [grey, grey, grey])));
+
+/** The grey in each slot of such a library, or null where it is empty. */
+export const greysIn = (file) =>
+  Array.from({ length: file.readUInt32LE(4) }, (_, slot) => {
+    const stored = file.subarray(file.readUInt32LE(8 + 4 * slot));
+    return stored.readUInt16LE(0) === 0 ? null : gunzipSync(stored.subarray(17, 17 + stored.readUInt32LE(13)))[0];
+  });

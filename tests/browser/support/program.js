@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -6,6 +6,9 @@ import { temporaryFolder } from './folders.js';
 import { mustExist, PROGRAM } from './paths.js';
 
 const program = () => mustExist(PROGRAM, 'run `cargo build --package realmview-cli`');
+
+/** Runs the program to its end: `{status, stdout, stderr}`. */
+export const realmview = (...options) => spawnSync(program(), options, { encoding: 'utf8', maxBuffer: 1 << 26 });
 
 /** The bytes of the folder's `realmview.json`. */
 export function indexOf(t, folder) {

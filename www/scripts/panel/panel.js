@@ -41,7 +41,8 @@ export function showPanel(viewer, data, openMap) {
   showHeading(viewer);
   showForeignHosts(data);
   showMaps(viewer, openMap);
-  for (const show of [showProblems, showOverview, showControls, showComparison, showFigures, showHelp]) show(viewer);
+  showProblems(viewer, openMap);
+  for (const show of [showOverview, showControls, showComparison, showFigures, showHelp]) show(viewer);
 }
 
 /** @param {Viewer} viewer */

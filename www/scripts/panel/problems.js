@@ -1,44 +1,134 @@
 import { byId, element } from '../dom.js';
+import { messageOf } from '../messages.js';
 import { watch } from './watch.js';
 
 /** @import { Problem, Viewer } from '../types.js' */
 
-const MOST_SHOWN_OF_A_KIND = 50;
+const SHOWN_AT_A_TIME = 50;
 
-/** @param {Viewer} viewer */
-export function showProblems(viewer) {
-  const [section, list, count] = [byId('problems'), byId('problem-groups'), byId('problem-count')];
-  watch(viewer, ['map', 'problems'], () => {
-    const problems = viewer.problems();
+/**
+ * @param {() => void} onclick
+ * @param {(Node | string)[]} words
+ */
+const link = (onclick, ...words) => element('button', { type: 'button', className: 'problem-link', onclick }, ...words);
+
+/**
+ * @param {Viewer} viewer
+ * @param {(map: string) => void | Promise<void>} openMap
+ */
+export function showProblems(viewer, openMap) {
+  const [section, list, count, note] = ['problems', 'problem-groups', 'problem-count', 'check-note'].map((id) =>
+    byId(id),
+  );
+  const [button, bar] = [byId('check', HTMLButtonElement), byId('check-progress', HTMLProgressElement)];
+  /** What the scan of this map has found. Opening a map, or reloading it, starts another. @type {{found: Problem[]}} */
+  let scan = { found: [] };
+  let shown = '';
+
+  /** @param {Problem} problem */
+  const flyTo = async ({ map, position }) => {
+    if (map && map !== viewer.map()?.name) await openMap(map);
+    if (position && map === viewer.map()?.name) viewer.goTo(...position);
+  };
+
+  const update = () => {
+    // Loading meets some of what the scan finds, and cannot always say where.
+    const scanned = new Set(scan.found.map(({ code, file }) => `${code} ${file}`));
+    const problems = [...viewer.problems().filter(({ code, file }) => !scanned.has(`${code} ${file}`)), ...scan.found];
     const hasErrors = problems.some(({ severity }) => severity === 'error');
-    section.hidden = problems.length === 0;
+    section.hidden = problems.length === 0 && !viewer.map();
+    button.hidden = !viewer.map();
     count.textContent = String(problems.length);
+    count.hidden = problems.length === 0;
     count.className = hasErrors ? 'error' : 'warning';
     // The header shows it too, for when the panel is folded.
     byId('fold').classList.toggle('error', hasErrors);
 
+    // Drawing the same list again would lose the reader's place in it.
+    const json = JSON.stringify(problems);
+    if (json === shown) return;
+    shown = json;
     /** @type {Map<string, Problem[]>} */
     const kinds = new Map();
     for (const problem of problems) {
       const key = `${problem.severity} ${problem.code}`;
       if (!kinds.get(key)?.push(problem)) kinds.set(key, [problem]);
     }
-    list.replaceChildren(...[...kinds].sort(([a], [b]) => a.localeCompare(b)).map(([, alike]) => describe(alike)));
+    const groups = [...kinds].sort(([a], [b]) => a.localeCompare(b));
+    list.replaceChildren(...groups.map(([, alike]) => describe(alike, flyTo)));
+  };
+
+  /** @param {string} text Empty while no scan has run. */
+  const rest = (text) => {
+    note.textContent = text;
+    bar.hidden = true;
+    button.ariaDisabled = null;
+  };
+
+  button.onclick = async () => {
+    if (button.ariaDisabled) return;
+    const mine = scan;
+    button.ariaDisabled = 'true';
+    note.textContent = 'Checking…';
+    bar.removeAttribute('value');
+    bar.hidden = false;
+    const outcome = await viewer
+      .check((done, total) => {
+        if (mine === scan) bar.value = done / total;
+      })
+      .then(
+        (found) => {
+          mine.found = found;
+          return found.length === 0 ? 'The whole map is sound.' : 'Checked. Click a problem to go there.';
+        },
+        (error) => `The check could not finish: ${messageOf(error)}`,
+      );
+    if (mine !== scan) return;
+    rest(outcome);
+    update();
+  };
+
+  viewer.addEventListener('map', () => {
+    scan = { found: [] };
+    rest('');
   });
+  watch(viewer, ['map', 'problems'], update);
 }
 
-/** @param {Problem[]} alike */
-function describe(alike) {
+/**
+ * @param {Problem[]} alike
+ * @param {(problem: Problem) => void} flyTo
+ */
+function describe(alike, flyTo) {
   const [{ code, severity }] = alike;
-  const shown = alike.slice(0, MOST_SHOWN_OF_A_KIND);
-  const items = shown.map(({ file, message }) => element('li', {}, element('code', {}, file), message));
-  if (alike.length > shown.length) items.push(element('li', {}, `and ${alike.length - shown.length} more`));
   const title = `${code.replaceAll('-', ' ')}${alike.length > 1 ? ` × ${alike.length}` : ''}`;
+  const items = element('ul', { tabIndex: 0, ariaLabel: title });
+
+  /** @param {Problem} problem */
+  const item = (problem) => {
+    const words = [element('code', {}, problem.file), problem.message];
+    return element('li', {}, ...(problem.position ? [link(() => flyTo(problem), ...words)] : words));
+  };
+  /** @param {number} start */
+  const showFrom = (start) => {
+    const end = start + SHOWN_AT_A_TIME;
+    items.append(...alike.slice(start, end).map(item));
+    if (alike.length <= end) return;
+    const onclick = () => {
+      more.remove();
+      items.focus();
+      showFrom(end);
+    };
+    const more = element('li', {}, link(onclick, `Show more (${alike.length - end})`));
+    items.append(more);
+  };
+  showFrom(0);
+
   return element(
     'section',
     { className: 'problem' },
     element('h3', {}, element('span', { className: severity }, severity), title),
-    element('ul', { tabIndex: 0, ariaLabel: title }, ...items),
+    items,
     ...[...new Set(alike.map(({ fix }) => fix))].map((fix) => element('p', { className: 'note' }, fix)),
   );
 }

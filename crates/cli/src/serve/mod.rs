@@ -20,6 +20,7 @@ use tokio::net::TcpListener;
 use tower_http::CompressionLevel;
 use tower_http::compression::CompressionLayer;
 
+pub use self::page::Page;
 use crate::roots::Roots;
 
 const USUAL_PORT: u16 = 8080;

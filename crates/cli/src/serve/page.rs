@@ -14,7 +14,7 @@ use super::reply::{Content, etag};
 #[exclude = "data/*"]
 #[exclude = "*.d.ts"]
 #[allow_missing = true]
-struct Page;
+pub struct Page;
 
 pub async fn index(request: HeaderMap) -> Response {
     // Only a dev build can lack the page: a release build does not compile without one.

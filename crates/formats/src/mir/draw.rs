@@ -8,7 +8,7 @@ use super::{Art, CELL_SIZE_PX, Cell, Layer, LibraryId, MAX_IMAGE_SIDE, Rect, Sha
 pub const ROWS_BELOW: i32 = MAX_IMAGE_SIDE / CELL_SIZE_PX.y;
 pub const TICK_MS: u32 = 100;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 enum Rule {
     Ground,
     FloorIfFloorSized,
@@ -17,7 +17,7 @@ enum Rule {
 }
 
 /// An image that a cell may draw. Whether it does, and where, depends on the image's size.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Piece {
     pub layer: Layer,
     pub additive: bool,

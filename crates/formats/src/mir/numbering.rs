@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::MapType;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layer {
     Back,
     Middle,

@@ -71,8 +71,12 @@ pub fn skipped_lines(file: &str, count: usize, first: &str) -> Problem {
     Problem::warning(SKIPPED_LINES, file, message, fix)
 }
 
-/// `what` stands between "has" and the comma: "a portal to Bichon".
-pub fn missing_map(file: &str, what: &str, map_stem: &str) -> Problem {
-    let message = format!("has {what}, but there is no {map_stem}.map");
+/// `said` starts the message: "names map d401 on line 7".
+pub fn missing_map(file: &str, said: &str, map_stem: &str) -> Problem {
+    let message = format!("{said}, but there is no {map_stem}.map");
     Problem::warning("missing-map", file, message, "Add that map, or mend the lines that name it.")
+}
+
+pub fn portal_to_missing_map(file: &str, from_stem: &str, to_stem: &str) -> Problem {
+    missing_map(file, &format!("has a portal from {from_stem} to {to_stem}"), to_stem)
 }

@@ -1,12 +1,16 @@
 //! The client's tables, in the layout of version 3.3.5.
 
+mod cut;
+
 use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::U32;
 
+pub use self::cut::{cut_areas, cut_liquid_types, cut_maps};
 use super::names::{path_at, text_at};
 use crate::{Error, Result, path, read};
 
 pub const MAP_TABLE: &str = "DBFilesClient/Map.dbc";
+pub const AREA_TABLE: &str = "DBFilesClient/AreaTable.dbc";
 pub const LIQUID_TABLE: &str = "DBFilesClient/LiquidType.dbc";
 pub const LIQUID_FRAMES: u32 = 30;
 const HEADER_BYTES: u64 = 20;

@@ -18,6 +18,12 @@ pub fn tile_files(file: &[u8], map_name: &str) -> Result<BTreeMap<[u8; 2], Strin
     Ok(lines.filter_map(|line| parse_line(line.trim(), &map_name)).collect())
 }
 
+/// The part of a list that gives one map's tiles these files.
+pub fn section<'a>(map_name: &str, files: impl Iterator<Item = ([u8; 2], &'a str)>) -> String {
+    let lines = files.map(|([x, y], file)| format!("{map_name}\\map{x}_{y:02}.blp\t{file}\r\n"));
+    std::iter::once(format!("dir: {map_name}\r\n")).chain(lines).collect()
+}
+
 /// `<map>\map<x>_<y>.blp`, white space, and a file name.
 fn parse_line(line: &str, map_name: &str) -> Option<([u8; 2], String)> {
     let rest = line.strip_prefix(map_name)?.strip_prefix(['\\', '/'])?;

@@ -131,3 +131,13 @@ fn outsize_counts_and_images_are_refused() {
     assert_eq!(with(12, &[0xFF, 0x7F]), "the image's longer side is 32767, over the limit of 2048");
     assert_eq!(with(12, &[0, 8]), "the image's data holds fewer pixels than its size needs");
 }
+
+#[test]
+fn each_form_is_cut_down() {
+    for (name, files, _) in built() {
+        assert_eq!(files.cut(0..1).image(0), files.image(0), "{name}");
+        let emptied = files.cut(0..0);
+        assert_eq!((emptied.header().unwrap().count, emptied.image(0)), (1, Ok(None)), "{name}");
+        assert!(!emptied.images.windows(SHAPE.len()).any(|bytes| bytes == SHAPE), "{name}");
+    }
+}

@@ -38,10 +38,21 @@ impl LibraryFiles {
     }
 
     fn image(&self, slot: u32) -> Result<Option<Image>> {
+        self.decode(slot, Library::image)
+    }
+
+    fn cut(&self, slots: impl Iterator<Item = u32>) -> Self {
+        let stored = |library: &Library, bytes: &[u8]| Ok(library.stored_image(bytes)?.map(<[u8]>::to_vec));
+        let kept = slots.filter_map(|slot| Some((slot, self.decode(slot, stored).unwrap()?))).collect();
+        let (images, index) = self.header().unwrap().cut(&self.images, self.table(), &kept).unwrap();
+        Self { container: self.container, images, index }
+    }
+
+    fn decode<T>(&self, slot: u32, decode: fn(&Library, &[u8]) -> Result<Option<T>>) -> Result<Option<T>> {
         let library = self.header()?;
         let range = library.table_range(slot..slot + 1);
         match library.spans(&self.table()[range.start as usize..range.end as usize]).first() {
-            Some(span) if span.length > 0 => library.image(self.images.get(span.at as usize..).unwrap_or_default()),
+            Some(span) if span.length > 0 => decode(&library, self.images.get(span.at as usize..).unwrap_or_default()),
             _ => Ok(None),
         }
     }

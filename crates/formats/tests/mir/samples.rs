@@ -107,3 +107,21 @@ fn server_files_give_every_line() {
     assert_eq!((tomb.title.as_str(), tomb.daylight), ("石墓阵", Daylight::AlwaysNight));
     assert_eq!(data.garbled_name(), None);
 }
+
+#[test]
+#[ignore = "needs REALMVIEW_SAMPLES"]
+fn libraries_are_cut_down_to_the_images_kept() {
+    for (path, expected) in expected("libraries") {
+        let whole = library(&path);
+        let count = whole.header().unwrap().count;
+        let listed = expected["images"].as_array().unwrap().iter().map(|it| it["index"].as_u64().unwrap() as u32);
+        let kept: Vec<u32> = listed.step_by(2).collect();
+        let cut = whole.cut(kept.iter().copied());
+        assert_eq!(cut.header().unwrap().count, count, "{path}");
+        assert!(cut.images.len() < whole.images.len(), "{path}");
+        for slot in 0..count {
+            let image = if kept.contains(&slot) { whole.image(slot) } else { Ok(None) };
+            assert!(cut.image(slot) == image, "{path}, image {slot}");
+        }
+    }
+}

@@ -1,6 +1,7 @@
 //! Image libraries. They reach hundreds of megabytes, so they are read in three steps: the header, a part of the table
 //! of positions, and single images.
 
+mod cut;
 mod dxt;
 mod image;
 mod palette;
