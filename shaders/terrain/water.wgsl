@@ -103,7 +103,7 @@ fn clear_liquid(in: Water, kind: u32, depth: f32, ripple: vec4f, frame: vec4f, h
         color += vec4f(glint(vec3f(0.0, 0.0, 1.0), in.position, 40.0) * max(texel.a, globals.least_mask) * 0.8, 0.0);
     }
     color = mix(color, vec4f(min(light, vec3f(0.95)), 1.0), saturate(foam));
-    return color * select(1.0, 0.15 + 0.85 * smoothstep(0.0, 0.025, depth), LIVE);
+    return color * mix(select(0.6, 0.15, LIVE), 1.0, smoothstep(0.0, 0.025, depth));
 }
 
 @fragment

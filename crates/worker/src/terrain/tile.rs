@@ -80,14 +80,15 @@ impl PackedTile {
         let mut coarse_blend = vec![0; tile.chunks.len() * COARSE_BLEND_TEXELS * COARSE_BLEND_TEXELS * 4];
         let mut shapes = Vec::new();
         let mut liquids = Vec::new();
+        let heights: Vec<Heights> = (0..tile.chunks.len()).map(|index| welded_heights(&tile.chunks, index)).collect();
         for (index, chunk) in tile.chunks.iter().enumerate() {
-            pack_vertices(chunk, &mut vertices);
+            pack_vertices(chunk, &heights[index], &mut vertices);
             paste(&mut coarse_blend, index, COARSE_BLEND_TEXELS, &blend_map::texels(chunk, COARSE_BLEND_TEXELS));
-            shapes.push(ChunkShape { lod_error: lod_error(chunk), first_liquid: liquids.len() as u32 });
+            shapes.push(ChunkShape { lod_error: lod_error(&heights[index]), first_liquid: liquids.len() as u32 });
             liquids.extend(&chunk.liquids);
         }
         let liquid_pages = liquids.chunks(TILE_CHUNKS * TILE_CHUNKS).map(|page| liquid_page(page).into()).collect();
-        let quadtree = quadtree(&tile.chunks);
+        let quadtree = quadtree(&tile.chunks, &heights);
         Self { tile, vertices, coarse_blend, liquid_pages, shapes, quadtree }
     }
 
@@ -98,15 +99,29 @@ impl PackedTile {
     }
 }
 
+type Heights = [f32; CHUNK_VERTICES];
+
+/// Editors leave neighbours at different heights on their shared border. Drawn so, they would crack apart; the chunk
+/// to the north or west has its way.
+fn welded_heights(chunks: &[Chunk], index: usize) -> Heights {
+    let (column, row) = (index % TILE_CHUNKS, index / TILE_CHUNKS);
+    std::array::from_fn(|vertex| {
+        let (x, y) = (vertex % 17, vertex / 17);
+        let west = usize::from(x == 0 && column > 0);
+        let north = usize::from(y == 0 && x <= CHUNK_CELLS && row > 0);
+        chunks[index - west - north * TILE_CHUNKS].heights[vertex + (west + north * 17) * CHUNK_CELLS]
+    })
+}
+
 fn pack_height(yards: f32) -> [u8; 3] {
     let steps = ((yards * HEIGHT_STEPS_A_YARD).round() + HEIGHT_ZERO).clamp(0.0, 2.0 * HEIGHT_ZERO - 1.0);
     let [low, middle, high, _] = (steps as u32).to_le_bytes();
     [low, middle, high]
 }
 
-fn pack_vertices(chunk: &Chunk, out: &mut Vec<u8>) {
+fn pack_vertices(chunk: &Chunk, heights: &Heights, out: &mut Vec<u8>) {
     let mut colors = chunk.colors.as_chunks::<3>().0.iter();
-    for (&height, normal) in chunk.heights.iter().zip(chunk.normals.as_chunks::<3>().0) {
+    for (&height, normal) in heights.iter().zip(chunk.normals.as_chunks::<3>().0) {
         // Ground faces up, so two coordinates on the upper half of an octahedron give the whole normal.
         let [x, y, z] = normal.map(|axis| f32::from(axis as i8));
         let scale = 127.0 / (x.abs() + y.abs() + z.max(0.0)).max(1.0);
@@ -139,10 +154,9 @@ fn liquid_page(liquids: &[&Liquid]) -> Vec<u8> {
 
 /// The coarse mesh cuts each cell from its north-west corner to its south-east one. The error counts across the
 /// surface, since on a cliff a vertex can move far up or down and hardly change the shape.
-fn lod_error(chunk: &Chunk) -> f32 {
+fn lod_error(heights: &Heights) -> f32 {
     let error = |corner: usize| {
-        let [north_west, north_east, center, south_west, south_east] =
-            [0, 1, 9, 17, 18].map(|at| chunk.heights[corner + at]);
+        let [north_west, north_east, center, south_west, south_east] = [0, 1, 9, 17, 18].map(|at| heights[corner + at]);
         let rises =
             [north_east + south_east - north_west - south_west, south_west + south_east - north_west - north_east];
         let [east, south] = rises.map(|rise| rise / (2.0 * CELL_YARDS as f32));
@@ -151,12 +165,12 @@ fn lod_error(chunk: &Chunk) -> f32 {
     (0..CHUNK_CELLS * CHUNK_CELLS).map(|cell| error(cell / CHUNK_CELLS * 17 + cell % CHUNK_CELLS)).fold(0.0, f32::max)
 }
 
-fn quadtree(chunks: &[Chunk]) -> [Vec<[f32; 2]>; 5] {
+fn quadtree(chunks: &[Chunk], ground: &[Heights]) -> [Vec<[f32; 2]>; 5] {
     const EMPTY: [f32; 2] = [f32::MAX, f32::MIN];
     let union = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
     let mut levels: [Vec<_>; 5] = std::array::from_fn(|level| vec![EMPTY; (TILE_CHUNKS >> level).pow(2)]);
     for (index, chunk) in chunks.iter().enumerate() {
-        let heights = chunk.heights.iter().chain(chunk.liquids.iter().flat_map(|liquid| &liquid.heights));
+        let heights = ground[index].iter().chain(chunk.liquids.iter().flat_map(|liquid| &liquid.heights));
         let range = heights.map(|&height| [height; 2]).fold(EMPTY, union);
         for (level, nodes) in levels.iter_mut().enumerate() {
             let (x, y) = ((index % TILE_CHUNKS) >> level, (index / TILE_CHUNKS) >> level);
