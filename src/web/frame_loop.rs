@@ -10,6 +10,7 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::js::{self, to_js};
+use super::screen::Screen;
 use super::shell::Shell;
 use crate::gpu::{DrawCounts, Viewport};
 use crate::scene::{Status, Tick, View};
@@ -90,9 +91,15 @@ impl FrameLoop {
         self.on_wake.as_ref().unchecked_ref()
     }
 
+    /// The canvas no longer holds the picture, whatever frames were drawn.
+    pub fn redraw(&self) {
+        self.drawn_at.take();
+        self.waiting.borrow_mut().iter_mut().for_each(|(frame, _)| *frame = None);
+    }
+
     /// Another map is on show.
     pub fn start_over(&self) {
-        self.drawn_at.take();
+        self.redraw();
         self.announced.update(|announced| Announced { view: None, problems: usize::MAX, ..announced });
     }
 
@@ -164,7 +171,8 @@ impl Shell {
             self.leave_for(destination);
         }
 
-        let pending = pending + u32::from(self.source.borrow().is_opening());
+        let pending = pending
+            + u32::from(self.source.borrow().is_opening() || self.screen.borrow().as_ref().is_none_or(Screen::is_lost));
         if pending == 0 && to_draw().is_none() {
             for (frame, _) in frames.waiting.borrow_mut().iter_mut() {
                 frame.get_or_insert(frames.submitted.get());

@@ -6,6 +6,7 @@ mod input;
 mod inspecting;
 mod js;
 mod opening;
+mod recovery;
 mod screen;
 mod shell;
 mod text;

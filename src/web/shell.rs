@@ -13,11 +13,11 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
 
 use super::frame_loop::FrameLoop;
-use super::input;
 use super::js::{self, Listener, to_js};
 use super::opening::Source;
 use super::screen::Screen;
 use super::workers::{Place, Workers};
+use super::{input, recovery};
 use crate::games::Games;
 use crate::gpu::Viewport;
 use crate::scene::{Input, Keys, Scene};
@@ -31,7 +31,7 @@ pub struct Shell {
     pub loader: Loader,
     pub games: Games,
     pub builtin_root: String,
-    /// `None` once disposed.
+    /// `None` while the device is lost, and once disposed.
     pub screen: RefCell<Option<Screen>>,
     /// The last size that had an area.
     pub viewport: Cell<Viewport>,
@@ -42,6 +42,7 @@ pub struct Shell {
     pub frames: FrameLoop,
     listeners: RefCell<Vec<Listener>>,
     resizes: ResizeObserver,
+    is_disposed: Cell<bool>,
 }
 
 pub struct Shown {
@@ -60,11 +61,12 @@ impl Shell {
         let screen = Screen::new(&canvas).await.map_err(|cause| js::error(format!("no graphics device: {cause}")))?;
         let viewport = screen.viewport(&canvas).unwrap_or(Viewport { size_px: UVec2::ONE, density: 1.0 });
         let events = EventTarget::new()?;
-        Ok(Rc::new_cyclic(|shell: &Weak<Self>| {
+        let shell = Rc::new_cyclic(|shell: &Weak<Self>| {
             let frames = FrameLoop::new(shell);
             let resizes = ResizeObserver::new(frames.waker()).unwrap_throw();
             resizes.observe(&canvas);
             let mut listeners = input::listen(&canvas, shell);
+            listeners.push(recovery::listen(&canvas, shell));
             // A change of pixel density resizes the window but not the canvas.
             let on_resize = shell.clone();
             listeners.push(Listener::new(&js::window(), "resize", move |_: Event| {
@@ -86,15 +88,19 @@ impl Shell {
                 frames,
                 listeners: RefCell::new(listeners),
                 resizes,
+                is_disposed: Cell::new(false),
             }
-        }))
+        });
+        shell.watch_device();
+        Ok(shell)
     }
 
     pub fn is_disposed(&self) -> bool {
-        self.screen.borrow().is_none()
+        self.is_disposed.get()
     }
 
     pub fn dispose(&self) {
+        self.is_disposed.set(true);
         self.source.take();
         self.shown.take();
         self.screen.take();

@@ -10,6 +10,9 @@ const QUIET = [
   '--no-first-run',
 ];
 
+/** Chromium otherwise takes the GPU away from a site that loses it twice. */
+const FORGIVING = ['--disable-domain-blocking-for-3d-apis', '--disable-gpu-process-crash-limit'];
+
 /** What the browser offers, always on the software GPU, so that pictures are the same on every machine. */
 const GPU_FLAGS = {
   webgpu: [
@@ -58,7 +61,10 @@ const running = new Map();
 export function browserOffering(gpu) {
   if (!Object.hasOwn(GPU_FLAGS, gpu)) throw new Error(`unknown back end "${gpu}"`);
   if (!running.has(gpu)) {
-    running.set(gpu, chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...GPU_FLAGS[gpu]] }));
+    running.set(
+      gpu,
+      chromium.launch({ executablePath: findChromium(), args: [...QUIET, ...FORGIVING, ...GPU_FLAGS[gpu]] }),
+    );
   }
   return running.get(gpu);
 }
