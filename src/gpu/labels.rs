@@ -20,6 +20,14 @@ pub struct Label<'a> {
     pub color: [u8; 4],
 }
 
+impl Label<'_> {
+    /// By a guess at their widths, since they have not been set yet.
+    pub fn overlaps(&self, other: &Label, density: f32) -> bool {
+        let half_size = |label: &Label| Vec2::new(label.text.len() as f32 * 3.4 + 6.0, 11.0) * density;
+        (other.center_px - self.center_px).abs().cmplt(half_size(other) + half_size(self)).all()
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Quad {

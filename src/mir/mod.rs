@@ -8,6 +8,7 @@ mod camera;
 mod compose;
 mod controls;
 mod display;
+mod inspect;
 mod load;
 mod passes;
 mod render;

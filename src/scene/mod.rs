@@ -1,6 +1,8 @@
 //! What the shell asks of a game. The shell knows no file format, and a scene knows no browser.
 
 mod input;
+mod inspect;
+mod marks;
 mod report;
 mod spot;
 
@@ -9,6 +11,8 @@ use std::rc::Rc;
 use futures_util::future::LocalBoxFuture;
 use glam::{DVec2, Vec2};
 pub use input::{Button, Input, Keys};
+pub use inspect::{Inspect, Sighting, Subject};
+pub use marks::Marks;
 use realmview_worker::Picture;
 pub use report::*;
 pub use spot::*;
@@ -67,7 +71,7 @@ pub struct Place {
     pub height: Option<f64>,
 }
 
-pub trait Scene {
+pub trait Scene: Inspect {
     fn input(&mut self, input: Input, viewport: Viewport);
 
     /// Moves things, starts loads and collects the finished ones. It is called after any input, API call, resize or

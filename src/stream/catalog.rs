@@ -1,6 +1,6 @@
 //! Finds files in a stack of data roots, in any spelling. Later roots win.
 
-use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
+use std::{cell::RefCell, collections::BTreeMap, ops::Range, rc::Rc};
 
 use futures_util::FutureExt;
 use futures_util::future::{LocalBoxFuture, Shared};
@@ -69,6 +69,22 @@ impl Catalog {
         Ok(self.files_in(folder, Some(name)).await?.into_values().next())
     }
 
+    /// The paths of the files whose names pass, in any folder. It reads the whole of every index.
+    pub async fn search(&self, is_wanted: fn(&str) -> bool) -> Result<Vec<String>, LoadError> {
+        let mut found = BTreeMap::new();
+        for root in self.roots.iter() {
+            for shard in root.head.shard_ranges().map(|range| root.shard_at(&self.loader, range)).collect::<Vec<_>>() {
+                for (folder, files) in shard.await?.iter() {
+                    for name in files.keys().filter(|name| is_wanted(name)) {
+                        let file = path::join(folder, name);
+                        found.insert(path::normalize(&file), file);
+                    }
+                }
+            }
+        }
+        Ok(found.into_values().collect())
+    }
+
     /// The files directly in `folder`, by their names in lower case.
     pub async fn list(&self, folder: &str) -> Result<BTreeMap<String, FileRef>, LoadError> {
         self.files_in(&path::normalize(folder), None).await
@@ -95,13 +111,16 @@ impl Catalog {
 
 impl Root {
     fn shard(&self, loader: &Loader, folder: &str) -> Option<SharedShard> {
-        let range = self.head.shard_range(folder)?;
+        self.head.shard_range(folder).map(|range| self.shard_at(loader, range))
+    }
+
+    fn shard_at(&self, loader: &Loader, range: Range<u64>) -> SharedShard {
         let mut shards = self.shards.borrow_mut();
         // A failed read is tried again by the next to ask.
         if shards.get(&range.start).is_none_or(|shard| shard.peek().is_some_and(Result::is_err)) {
             let job = ShardJob(self.index.clone(), self.first_shard_at + range.start..self.first_shard_at + range.end);
             shards.insert(range.start, loader.run(job).map(|shard| shard.map(Rc::new)).boxed_local().shared());
         }
-        shards.get(&range.start).cloned()
+        shards[&range.start].clone()
     }
 }

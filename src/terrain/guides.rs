@@ -1,7 +1,7 @@
 //! Lines and names over the ground: the markers of placements, and the frozen frustum with its quadtree.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use realmview_formats::path;
 use realmview_formats::wow::adt::Placement;
 
@@ -80,22 +80,14 @@ impl<'a> Guides<'a> {
             }
             let label =
                 Label { text: path::split(&placement.path).1, center_px: head_px - Vec2::Y * 12.0 * density, color };
-            if self.has_room_for(&label, density) && !self.is_hidden(head, tiles) {
+            if self.has_room_for(&label, density) && !is_hidden(self.sight.eye, head.as_dvec3(), tiles) {
                 self.labels.push(label);
             }
         }
     }
 
     fn has_room_for(&self, label: &Label, density: f32) -> bool {
-        let half_size = |label: &Label| Vec2::new(label.text.len() as f32 * 3.4 + 6.0, 11.0) * density;
-        let overlaps =
-            |other: &Label| (other.center_px - label.center_px).abs().cmplt(half_size(other) + half_size(label)).all();
-        self.labels.len() < MAX_LABELS && !self.labels.iter().any(overlaps)
-    }
-
-    fn is_hidden(&self, point: Vec3, tiles: &Tiles) -> bool {
-        let mut between = (1..24).map(|step| self.sight.eye.lerp(point.as_dvec3(), f64::from(step) / 24.0));
-        between.any(|point| tiles.ground_height(point.truncate()).is_some_and(|ground| ground > point.z))
+        self.labels.len() < MAX_LABELS && !self.labels.iter().any(|other| label.overlaps(other, density))
     }
 
     fn add_box(&mut self, corners: [Vec3; 8], color: [u8; 4]) {
@@ -109,4 +101,10 @@ impl<'a> Guides<'a> {
     fn add_line(&mut self, from: Vec3, to: Vec3, color: [u8; 4]) {
         self.points.extend([from, to].map(|point| LinePoint { from_eye: self.sight.eye_from_world(point), color }));
     }
+}
+
+/// Whether the ground stands between `eye` and `point`.
+pub fn is_hidden(eye: DVec3, point: DVec3, tiles: &Tiles) -> bool {
+    let mut between = (1..24).map(|step| eye.lerp(point, f64::from(step) / 24.0));
+    between.any(|point| tiles.ground_height(point.truncate()).is_some_and(|ground| ground > point.z))
 }

@@ -6,6 +6,7 @@ mod daylight;
 mod framing;
 mod geometry;
 mod guides;
+mod inspect;
 mod map;
 mod materials;
 mod probe;

@@ -33,15 +33,15 @@ const ARRIVAL_HEIGHT_YARDS: f64 = 60.0;
 type ProbedTile = Option<(TileKey, Rc<PackedTile>)>;
 
 pub struct TerrainScene {
-    map: Rc<Map>,
-    settings: Rc<Cell<TerrainSettings>>,
-    camera: Camera,
+    pub(super) map: Rc<Map>,
+    pub(super) settings: Rc<Cell<TerrainSettings>>,
+    pub(super) camera: Camera,
     /// The mode that the camera has been readied for.
     camera_mode: CameraMode,
     placing: Placing,
     /// While culling is frozen, the camera that it goes by.
     frozen: Option<Camera>,
-    tiles: Tiles,
+    pub(super) tiles: Tiles,
     /// The last tile loaded only to be probed, since probes come in runs.
     probed: Rc<RefCell<ProbedTile>>,
     renderer: Option<Renderer>,
@@ -138,7 +138,7 @@ impl TerrainScene {
     }
 
     /// From the cache, or else loaded for the asking.
-    fn tile(&self, key: TileKey) -> impl Future<Output = Option<Rc<PackedTile>>> + use<> {
+    pub(super) fn tile(&self, key: TileKey) -> impl Future<Output = Option<Rc<PackedTile>>> + use<> {
         let (cached, map, probed) = (self.tiles.get(key).cloned(), Rc::clone(&self.map), Rc::clone(&self.probed));
         async move {
             let last = probed.borrow().clone().filter(|(last, _)| *last == key).map(|(_, data)| data);

@@ -134,6 +134,12 @@ impl Shell {
         }
     }
 
+    /// For a change that the scene knows nothing of.
+    pub fn redraw(&self) {
+        self.frames.drawn_at.take();
+        self.wake();
+    }
+
     pub async fn settled(&self) {
         if !self.is_disposed() {
             let (sender, released) = oneshot::channel();
@@ -192,7 +198,10 @@ impl Shell {
     fn draw(self: &Rc<Self>, viewport: Viewport, began_ms: f64) {
         let mut screen = self.screen.borrow_mut();
         let Some(screen) = screen.as_mut() else { return };
-        let drawn = screen.draw(viewport, |frame| self.with_scene(|scene| scene.draw(frame)).unwrap_or_default());
+        let drawn = screen.draw(viewport, |frame| {
+            self.with_scene(|scene| scene.draw(frame));
+            self.draw_marks(frame);
+        });
         let frames = &self.frames;
         frames.drawn_at.set(Some(viewport).filter(|_| !drawn.as_ref().is_some_and(|drawn| drawn.unfinished)));
         let Some(drawn) = drawn else { return };

@@ -20,7 +20,7 @@ use super::workers::{Place, Workers};
 use super::{input, recovery};
 use crate::games::Games;
 use crate::gpu::Viewport;
-use crate::scene::{Input, Keys, Scene};
+use crate::scene::{Button, Input, Keys, Marks, Scene};
 use crate::settings::Settings;
 use crate::stream::{Host, Loader, Problems};
 
@@ -39,6 +39,9 @@ pub struct Shell {
     pub shown: RefCell<Option<Shown>>,
     pub problems: RefCell<Problems>,
     pub keys: RefCell<Keys>,
+    pub marks: RefCell<Marks>,
+    /// Tells a call of `setMarkers` whether a later one has overtaken it.
+    pub marker_calls: Cell<u32>,
     pub frames: FrameLoop,
     listeners: RefCell<Vec<Listener>>,
     resizes: ResizeObserver,
@@ -85,6 +88,8 @@ impl Shell {
                 shown: RefCell::default(),
                 problems: RefCell::default(),
                 keys: RefCell::default(),
+                marks: RefCell::default(),
+                marker_calls: Cell::default(),
                 frames,
                 listeners: RefCell::new(listeners),
                 resizes,
@@ -103,6 +108,7 @@ impl Shell {
         self.is_disposed.set(true);
         self.source.take();
         self.shown.take();
+        self.marks.take();
         self.screen.take();
         self.listeners.take();
         self.resizes.disconnect();
@@ -125,6 +131,9 @@ impl Shell {
     }
 
     pub fn input(&self, input: Input) {
+        if matches!(input, Input::Tap { at, button: Button::Primary } if !self.announce_tap(at)) {
+            return;
+        }
         let before = matches!(input, Input::Key(_)).then(|| self.settings().values());
         self.with_scene(|scene| scene.input(input, self.viewport.get()));
         self.wake();

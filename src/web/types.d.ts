@@ -27,6 +27,8 @@ export interface ViewerEvents {
     problems: Problem[];
     map: MapInfo;
     error: string;
+    /** A canvas point in CSS pixels. `preventDefault()` keeps the click from the map. */
+    tap: [number, number];
 }
 
 export interface Viewer {

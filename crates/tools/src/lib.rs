@@ -6,6 +6,7 @@
 pub mod check;
 mod crew;
 mod data;
+pub mod inspect;
 pub mod publish;
 mod tool;
 mod usage;
@@ -26,6 +27,11 @@ pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress
     }
     tools! {
         check::Check,
+        inspect::BrowseLibrary,
+        inspect::InspectCell,
+        inspect::InspectGround,
+        inspect::Locate,
+        inspect::ReadMarkers,
     }
     None
 }

@@ -12,9 +12,6 @@ use realmview_worker::mir::{Detail, ImagesJob, LibraryFiles, LibraryJob, SLOTS_P
 use super::{Finder, Once, Source};
 use crate::stream::{Loader, Problems};
 
-/// An image stored in fewer bytes is an empty slot or a placeholder.
-const SMALLEST_REAL_IMAGE: u32 = 64;
-
 pub struct Opened {
     files: LibraryFiles,
     pub library: Library,
@@ -81,7 +78,7 @@ impl Libraries {
     /// Those of `images` that are more than placeholders, each with its stored length.
     pub async fn existing(&self, source: Source, images: Vec<u32>) -> Vec<(u32, u32)> {
         let spans = self.spans(source, &images).await;
-        let long = images.into_iter().zip(spans).filter(|(_, span)| span.length >= SMALLEST_REAL_IMAGE);
+        let long = images.into_iter().zip(spans).filter(|(_, span)| span.may_hold_art());
         let (doubtful, mut real): (Vec<_>, Vec<_>) = long.partition(|(_, span)| span.is_guess);
         let shapes = self.images(source, doubtful.iter().map(|(image, _)| *image).collect(), Detail::Shape).await;
         real.extend(doubtful.into_iter().zip(shapes).filter_map(|(image, shape)| shape.and(Some(image))));

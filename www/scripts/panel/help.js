@@ -6,7 +6,11 @@ import { byId, element } from '../dom.js';
 export function showHelp(viewer) {
   const dialog = byId('help', HTMLDialogElement);
   const open = () => {
-    const entries = [...viewer.help(), { keys: '?', action: 'Show or hide this list' }];
+    const entries = [
+      ...viewer.help(),
+      { keys: 'Click, Enter', action: 'Inspect that spot, or the middle of the view' },
+      { keys: '?', action: 'Show or hide this list' },
+    ];
     const terms = entries.flatMap(({ keys, action }) => [
       element('dt', {}, element('kbd', {}, keys)),
       element('dd', {}, action),

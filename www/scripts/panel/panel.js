@@ -5,6 +5,7 @@ import { showComparison } from './comparison.js';
 import { showControls } from './controls.js';
 import { showFigures } from './figures.js';
 import { showHelp } from './help.js';
+import { showInspecting } from './inspecting.js';
 import { showMaps } from './maps.js';
 import { showOverview } from './overview.js';
 import { showProblems } from './problems.js';
@@ -39,6 +40,7 @@ export function showPanel(viewer, data, openMap) {
 
   byId('panel').hidden = false;
   showHeading(viewer);
+  showInspecting(viewer);
   showForeignHosts(data);
   showMaps(viewer, openMap);
   showProblems(viewer, openMap);

@@ -37,6 +37,11 @@ impl<'a, const COLUMNS: usize> Table<'a, COLUMNS> {
             strings: read::bytes(file, "the string block", HEADER_BYTES + rows * row_bytes, string_bytes)?,
         })
     }
+
+    /// A text has a column for each language. This is the first that is filled.
+    fn in_any_language(&self, columns: &[U32]) -> Option<String> {
+        columns.iter().find_map(|at| text_at(self.strings, at.get())).map(Into::into)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -106,12 +111,44 @@ pub fn liquid_types(file: &[u8]) -> Result<Vec<LiquidType>> {
     Ok(table.rows.iter().filter_map(parse_row).collect())
 }
 
-/// The name that `Map.dbc` gives the map in `folder`, in the first language that has one.
-pub fn map_title(file: &[u8], folder: &str) -> Result<Option<String>> {
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct MapRow {
+    pub id: u32,
+    /// Normalised.
+    pub folder: String,
+    pub title: Option<String>,
+}
+
+/// The rows of `Map.dbc`.
+pub fn map_rows(file: &[u8]) -> Result<Vec<MapRow>> {
+    const ID: usize = 0;
     const FOLDER: usize = 1;
     const TITLES: std::ops::Range<usize> = 5..21;
     let table = Table::<66>::parse(file)?;
-    let folder = Some(path::normalize(folder));
-    let rows = table.rows.iter().filter(|row| path_at(table.strings, row[FOLDER].get()) == folder);
-    Ok(rows.flat_map(|row| &row[TITLES]).find_map(|at| text_at(table.strings, at.get())).map(Into::into))
+    let parse_row = |row: &[U32; 66]| {
+        let folder = path_at(table.strings, row[FOLDER].get())?;
+        Some(MapRow { id: row[ID].get(), folder, title: table.in_any_language(&row[TITLES]) })
+    };
+    Ok(table.rows.iter().filter_map(parse_row).collect())
+}
+
+/// The name that `Map.dbc` gives the map in `folder`.
+pub fn map_title(file: &[u8], folder: &str) -> Result<Option<String>> {
+    let folder = path::normalize(folder);
+    Ok(map_rows(file)?.into_iter().filter(|row| row.folder == folder).find_map(|row| row.title))
+}
+
+/// The name that `AreaTable.dbc` gives an area, then those of the zones around it.
+pub fn area_names(file: &[u8], area: u32) -> Result<Vec<String>> {
+    const ID: usize = 0;
+    const PARENT: usize = 2;
+    const NAMES: std::ops::Range<usize> = 11..27;
+    /// Parents can form a loop.
+    const DEEPEST: usize = 4;
+    let table = Table::<36>::parse(file)?;
+    let row_of = |id: u32| table.rows.iter().find(|row| id != 0 && row[ID].get() == id);
+    let rows = std::iter::successors(row_of(area), |row| row_of(row[PARENT].get())).take(DEEPEST);
+    let mut names: Vec<String> = rows.filter_map(|row| table.in_any_language(&row[NAMES])).collect();
+    names.dedup();
+    Ok(names)
 }

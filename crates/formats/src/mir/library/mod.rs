@@ -85,6 +85,13 @@ pub struct Span {
     pub is_guess: bool,
 }
 
+impl Span {
+    /// An image stored in very few bytes is an empty slot or a placeholder.
+    pub fn may_hold_art(self) -> bool {
+        self.length >= 64
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Library {
     format: Format,

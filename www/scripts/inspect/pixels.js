@@ -1,0 +1,28 @@
+import { element } from '../dom.js';
+
+/** @import { LibraryImage, Pixels } from '../types.js' */
+
+/**
+ * @param {Pixels} pixels
+ * @param {string} [label] Without it the picture is left to the text beside it.
+ */
+export function canvasOf({ width, height, rgba }, label) {
+  const canvas = element('canvas', { width, height });
+  Object.assign(canvas, label ? { role: 'img', ariaLabel: label } : { ariaHidden: 'true' });
+  // This keeps dozens of small pictures off the GPU.
+  const pen = canvas.getContext('2d', { willReadFrequently: true });
+  pen?.putImageData(new ImageData(new Uint8ClampedArray(rgba), width), 0, 0);
+  return canvas;
+}
+
+/**
+ * A frame of a fixed size, which stays empty where there is no picture.
+ * @param {Pixels | null | undefined} pixels
+ */
+export const thumbnail = (pixels) => element('span', { className: 'thumbnail' }, pixels ? canvasOf(pixels) : '');
+
+/** @param {LibraryImage} image */
+export function describeImage({ size, offset, picture, error }) {
+  if (!picture) return error ? `broken: ${error}` : 'empty';
+  return size.join(' × ') + (offset.some(Boolean) ? `, offset ${offset.join(', ')}` : '');
+}
