@@ -6,7 +6,7 @@ import { Picture } from './picture.js';
 import { startServer } from './server.js';
 
 const GPU_METER = fileURLToPath(new URL('gpu-meter.js', import.meta.url));
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 90_000;
 
 /** Browsers log GPU validation failures as mere warnings. Missing files and the software GPU's remarks are no faults. */
 const isFault = (message) =>

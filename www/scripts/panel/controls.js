@@ -103,6 +103,7 @@ function widgetFor(control, set) {
         step,
         oninput: () => set(slider.valueAsNumber),
       });
+      slider.value = min;
       const reading = element('span', { className: 'reading' });
       const auto = element('button', { type: 'button', className: 'quiet', ariaLabel: `Auto: ${label}` }, 'auto');
       auto.hidden = !control.nullable;
