@@ -1,8 +1,8 @@
 //! Tells the program where the built page is, and which version of the demo worlds it generates.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
-use std::{env, error::Error, fs};
+use std::path::{Path, PathBuf};
+use std::{env, error::Error, fs, io, process::Command};
 
 use walkdir::WalkDir;
 
@@ -11,14 +11,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let workspace = Path::new(&package).ancestors().nth(2).ok_or("the package is outside its workspace")?;
 
     // A dev build reads the page from disk as it runs; a release build embeds it.
-    let embeds_page = env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none();
-    let page = workspace.join(if embeds_page { "dist" } else { "target/site" });
-    if embeds_page {
-        if !page.join("index.html").is_file() {
-            println!("cargo::error=there is no page in {} to embed; run `cargo xtask build`", page.display());
-        }
-        println!("cargo::rerun-if-changed={}", page.display());
-    }
+    let is_dev_build = env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
+    let page = if is_dev_build { workspace.join("target/site") } else { page_to_embed(workspace)? };
     println!("cargo::rustc-env=REALMVIEW_PAGE={}", page.display());
 
     let generator = workspace.join("crates/worldgen/src");
@@ -32,4 +26,31 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={}", generator.display());
     println!("cargo::rustc-env=REALMVIEW_WORLDS_VERSION={:016x}", hasher.finish());
     Ok(())
+}
+
+/// The one in `dist/`. A checkout without one, as under `cargo install --git`, builds its own.
+fn page_to_embed(workspace: &Path) -> Result<PathBuf, Box<dyn Error>> {
+    let dist = workspace.join("dist");
+    if dist.join("index.html").is_file() {
+        println!("cargo::rerun-if-changed={}", dist.display());
+        return Ok(dist);
+    }
+
+    for source in ["www", "src", "shaders", "crates", "Cargo.lock"] {
+        println!("cargo::rerun-if-changed={}", workspace.join(source).display());
+    }
+    let out = PathBuf::from(env::var("OUT_DIR")?);
+    let page = out.join("page");
+    // Sharing a target folder is safe: cargo locks one profile at a time, and the page does not use `release`.
+    let shared_target = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let mut xtask = Command::new(env::var("CARGO")?);
+    xtask.current_dir(workspace).env("CARGO_TARGET_DIR", shared_target.unwrap_or_else(|| out.join("target")));
+    // These describe this native build, and the set-up may choose another compiler for wasm.
+    for variable in ["RUSTC", "RUSTDOC", "RUSTC_WORKSPACE_WRAPPER", "CARGO_ENCODED_RUSTFLAGS"] {
+        xtask.env_remove(variable);
+    }
+    if !xtask.args(["xtask", "page"]).arg(&page).stdout(io::stderr()).status()?.success() {
+        return Err("cannot build the page to embed; the lines above say what is missing".into());
+    }
+    Ok(page)
 }

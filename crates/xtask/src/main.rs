@@ -1,11 +1,12 @@
 //! The project's chores, behind `cargo xtask`.
 
 mod bench;
+mod package;
 mod setup;
 mod site;
 mod test;
 
-use std::path::Path;
+use std::path::{Path, absolute};
 
 use anyhow::{Context, Result};
 use xshell::Shell;
@@ -14,6 +15,8 @@ use crate::flags::XtaskCmd;
 use crate::site::Backend;
 
 mod flags {
+    use std::path::PathBuf;
+
     use crate::site::Backend;
 
     xflags::xflags! {
@@ -25,11 +28,23 @@ mod flags {
                 optional --port port: u16
             }
             /// Run every check and test.
-            cmd test {}
+            cmd test {
+                /// Also test `cargo install --git`, which compiles the last commit afresh.
+                optional --git-install
+            }
             /// Time the release build on the files in REALMVIEW_SAMPLES.
             cmd bench {}
             /// Make dist/ and target/release/realmview.
             cmd build {}
+            /// Build, and make the program's archive and the npm package in target/packages.
+            cmd package {
+                /// Build nothing, and make only the npm package, from this site.
+                optional --from site: PathBuf
+            }
+            /// Build the optimised site in a folder of your choice.
+            cmd page {
+                required out: PathBuf
+            }
             /// Make a quick, unoptimised build of the page in target/site.
             cmd site {
                 /// Build only this one: webgpu or webgl2.
@@ -47,9 +62,12 @@ fn main() -> Result<()> {
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("cannot find the workspace")?);
     match command {
         XtaskCmd::Serve(serve) => site::serve(sh, serve.port),
-        XtaskCmd::Test(_) => test::run(sh),
         XtaskCmd::Bench(_) => bench::run(sh),
+        XtaskCmd::Test(test) => test::run(sh, test.git_install),
         XtaskCmd::Build(_) => site::release(sh).map(drop),
+        XtaskCmd::Package(flags::Package { from: Some(site) }) => package::npm(sh, &absolute(site)?),
+        XtaskCmd::Package(_) => package::all(sh, &site::release(sh)?),
+        XtaskCmd::Page(page) => site::page(sh, &absolute(page.out)?),
         XtaskCmd::Site(site) => site::dev(sh, site.backend.as_ref().map_or(&Backend::ALL, std::slice::from_ref)),
         XtaskCmd::Worlds(_) => site::worlds(sh),
     }

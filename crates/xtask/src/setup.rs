@@ -66,12 +66,12 @@ pub fn rust_linters(sh: &Shell) -> Result<()> {
     Ok(())
 }
 
-/// Node and the packages of `package.json`. It also checks for a browser, so that a run fails early without one.
+/// Node and the packages of `package.json`.
 pub fn node(sh: &Shell) -> Result<()> {
     let major = version_of(sh, "node").and_then(|version| version.split(['v', '.']).nth(1)?.parse::<u32>().ok());
     ensure!(
         major >= Some(LEAST_NODE_VERSION),
-        "the tests need Node.js {LEAST_NODE_VERSION} or later, with npm; install it from https://nodejs.org"
+        "this needs Node.js {LEAST_NODE_VERSION} or later, with npm; install it from https://nodejs.org"
     );
 
     let (lock, installed_lock) = (sh.read_file("package-lock.json")?, "node_modules/.installed-lock.json");
@@ -79,7 +79,7 @@ pub fn node(sh: &Shell) -> Result<()> {
         npm(sh, &["ci", "--no-audit", "--no-fund"])?;
         sh.write_file(installed_lock, lock)?;
     }
-    cmd!(sh, "node tests/browser/tools/find-chromium.js").run().context("the tests need a browser")
+    Ok(())
 }
 
 /// nginx and SeaweedFS, for the tests of published sites. Without them those tests are skipped, and say so.

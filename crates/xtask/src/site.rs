@@ -44,10 +44,14 @@ pub fn serve(sh: &Shell, port: Option<u16>) -> Result<()> {
     Ok(cmd!(sh, "trunk serve {port...}").run()?)
 }
 
+pub fn page(sh: &Shell, out: &Path) -> Result<()> {
+    setup::trunk(sh)?;
+    Ok(cmd!(sh, "trunk build --dist {out}").run()?)
+}
+
 /// Makes `dist/` and the program that embeds it, and returns the program's path.
 pub fn release(sh: &Shell) -> Result<PathBuf> {
-    setup::trunk(sh)?;
-    cmd!(sh, "trunk build").run()?;
+    page(sh, &sh.current_dir().join("dist"))?;
     cmd!(sh, "cargo build --release --package realmview-cli").run()?;
 
     let name = format!("release/realmview{EXE_SUFFIX}");
@@ -92,7 +96,7 @@ fn dev_module(sh: &Shell, package: &str, binary: &str, features: &str) -> Result
     Ok(())
 }
 
-fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
+pub fn copy_folder(sh: &Shell, from: &Path, to: &Path) -> Result<()> {
     sh.create_dir(to)?;
     for entry in sh.read_dir(from)? {
         match entry.file_name() {

@@ -1,16 +1,18 @@
 //! Every check and test, the quick ones first.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
+use crate::package;
 use crate::setup::{self, WASM_TARGET};
 use crate::site::{self, Backend};
 
 pub const SAMPLES: &str = "REALMVIEW_SAMPLES";
 
-pub fn run(sh: &Shell) -> Result<()> {
+pub fn run(sh: &Shell, git_install: bool) -> Result<()> {
     let has_samples = resolve_samples(sh)?;
     setup::node(sh)?;
+    cmd!(sh, "node tests/browser/tools/find-chromium.js").run().context("the tests need a browser")?;
     setup::wasm(sh)?;
     setup::rust_linters(sh)?;
     setup::hosts(sh)?;
@@ -27,7 +29,12 @@ pub fn run(sh: &Shell) -> Result<()> {
     let sample_tests = has_samples.then_some("--include-ignored");
     cmd!(sh, "cargo test --workspace --exclude xtask -- {sample_tests...}").run()?;
 
-    sh.set_var("REALMVIEW_PROGRAM", site::release(sh)?);
+    let program = site::release(sh)?;
+    package::all(sh, &program)?;
+    if git_install {
+        sh.set_var("REALMVIEW_GIT_INSTALL_TARGET_DIR", setup::target_dir(sh));
+    }
+    sh.set_var("REALMVIEW_PROGRAM", program);
     sh.set_var("REALMVIEW_SITE", sh.current_dir().join("dist"));
     setup::npm(sh, &["run", "types"])?;
     browser_tests(sh)
