@@ -28,6 +28,23 @@ const BACKENDS = {
  */
 export const isBackend = (name) => Object.hasOwn(BACKENDS, name);
 
+/** Bundlers would take a folder named beside `import.meta.url` for a file to copy. */
+const HERE = import.meta.url;
+
+/** @type {Map<object, Promise<unknown>>} */
+const starts = new Map();
+
+/**
+ * Two viewers made at once would each start the module, and the second start would replace the first one's memory.
+ * @param {{default: () => Promise<unknown>}} build
+ */
+function startOnce(build) {
+  const start = starts.get(build) ?? build.default();
+  starts.set(build, start);
+  start.catch(() => starts.delete(build));
+  return start;
+}
+
 /** @param {'decoder' | 'tools'} kind */
 const makeWorker = (kind) =>
   // Bundlers find a worker only in this very form.
@@ -38,15 +55,16 @@ const makeWorker = (kind) =>
 /**
  * @param {HTMLCanvasElement} canvas
  * @param {Backend} [only] Without it, the best that the browser offers.
+ * @param {string} [builtin] The address of the folder with our own Mir actors.
  * @returns {Promise<Viewer>}
  */
-export async function createViewer(canvas, only) {
+export async function createViewer(canvas, only, builtin = new URL('../builtin/', HERE).href) {
   const candidates = only ? [BACKENDS[only]] : Object.values(BACKENDS);
   for (const backend of candidates) {
     if (!(await backend.isOffered())) continue;
     const build = await backend.load();
-    await build.default();
-    return build.Viewer.create(canvas, makeWorker, new URL('../builtin/', import.meta.url).href);
+    await startOnce(build);
+    return build.Viewer.create(canvas, makeWorker, builtin);
   }
   const labels = candidates.map((backend) => backend.label).join(' or ');
   throw new DOMException(`This browser does not offer ${labels}.`, 'NotSupportedError');

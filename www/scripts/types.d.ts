@@ -1,8 +1,19 @@
+import type { ViewerEvents } from '../wasm/viewer-webgpu.js';
+import type { RealmView } from './element.js';
+
 // Both builds export the same types.
 export type * from '../wasm/viewer-webgpu.js';
 
+interface ViewerEventSource {
+  addEventListener<Type extends keyof ViewerEvents>(
+    type: Type,
+    listener: (event: CustomEvent<ViewerEvents[Type]>) => void,
+    options?: AddEventListenerOptions,
+  ): void;
+}
+
 declare global {
-  interface Window {
-    viewer?: import('../wasm/viewer-webgpu.js').Viewer;
+  interface HTMLElementTagNameMap {
+    'realm-view': ViewerEventSource & RealmView;
   }
 }

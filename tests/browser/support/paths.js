@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const WORKSPACE = fileURLToPath(new URL('../../..', import.meta.url));
+export const WORKSPACE = fileURLToPath(new URL('../../..', import.meta.url));
 const fromEnvironment = (name, otherwise) => resolve(process.env[name] || join(WORKSPACE, otherwise));
 
 /** The built page. */

@@ -18,8 +18,10 @@ export function indexOf(t, folder) {
 }
 
 /** Runs `realmview serve` until the test ends, and gives its address. */
-export async function realmviewServe(t, ...options) {
-  const child = spawn(program(), ['serve', ...options, '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
+export const realmviewServe = (t, ...options) => serveWith(t, program(), ...options);
+
+export async function serveWith(t, executable, ...options) {
+  const child = spawn(executable, ['serve', ...options, '--port', '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
   t.after(() => child.kill());
   for await (const line of createInterface(child.stdout)) {
     const address = /http:\S+/.exec(line);

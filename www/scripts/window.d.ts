@@ -1,0 +1,3 @@
+interface Window {
+  viewer?: import('./types.js').Viewer;
+}
