@@ -67,6 +67,8 @@ impl Reader {
                 return Ok(slice(whole, range));
             }
             request = request.header("Range", &format!("bytes={}-{}", range.start, range.end - 1));
+            // Chromium's cache cuts a range off at the length that the file had before it was saved again.
+            request = request.cache(web_sys::RequestCache::NoStore);
         }
         let network = |cause: &str| file.failed(Failure::Network, cause);
         let response = request.send().await.map_err(|_| {
