@@ -66,16 +66,16 @@ describeBackends('the element', (backend) => {
     assert.ok(island.distinctColours() > 500 && town.distinctColours() > 100 && island.agreement(town, 4) < 0.1);
     assert.equal(server.requestsFor(/viewer-.*\.wasm$/).length, 1);
 
-    await evaluate(() => window.views[1].setAttribute('settings', '{"hour": 23}'));
-    const [sameIsland, night] = await halves();
+    await evaluate(() => window.views[1].setAttribute('settings', '{"layers": {"back": false}}'));
+    const [sameIsland, floorless] = await halves();
     assert.equal(sameIsland.agreement(island), 1);
-    assert.ok(night.mean()[1] < town.mean()[1]);
+    assert.ok(floorless.agreement(town, 4) < 0.9);
     assert.equal(page.url(), `${server.url}bare.html`);
 
     const bytesOfTown = await evaluate(() => window.views[1].viewer.stats().gpuBytes);
     const both = (await meter()).gpuBytes;
     await evaluate(() => window.views[0].remove());
-    assert.equal((await halves())[0].agreement(night), 1, 'the town moves left and is still drawn');
+    assert.equal((await halves())[0].agreement(floorless), 1, 'the town moves left and is still drawn');
     const one = (await meter()).gpuBytes;
     assert.ok(one < both && one >= bytesOfTown * 0.9);
 

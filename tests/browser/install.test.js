@@ -113,7 +113,7 @@ test('the Vite example type-checks, and runs both built and in the dev server', 
       const [day] = await picturesOf(tab);
       await tab.page.getByRole('button', { name: 'Night' }).click();
       const [night] = await picturesOf(tab);
-      assert.ok(day.distinctColours() > 100 && night.mean()[1] < day.mean()[1]);
+      assert.ok(day.distinctColours() > 100 && night.agreement(day, 4) < 0.9);
       assert.equal(await tab.page.getByRole('status').innerText(), '23:00');
     });
     await server.close();

@@ -52,15 +52,19 @@ describe('the panel', () => {
 
   test('measures the blend modes, shows live figures and travels by the overview', async (t) => {
     const url = `${await realmviewServe(t)}${STILL}&blend=per-vertex`;
-    const { page, viewer, requested } = await openPage(t, url, { backend, size: [320, 240] });
+    const { page, viewer, requested } = await openPage(t, url, { backend, size: [320, 300] });
     await viewer.settled();
     await button(page, 'Controls').click();
     await unfold(page, 'Cost of blend modes');
     await button(page, 'Measure on this view').click();
     const draws = async (mode) => Number(await page.getByRole('row', { name: mode }).locator('td').first().innerText());
-    assert.ok((await draws('multi-pass')) > (await draws('single-pass')));
+    const measured = { 'multi-pass': await draws('multi-pass'), 'by-texture': await draws('by-texture') };
     assert.equal((await viewer.settings()).blend, 'per-vertex');
-    await viewer.settled();
+    for (const [blend, count] of Object.entries(measured)) {
+      await viewer.set({ blend });
+      await viewer.settled();
+      assert.equal((await viewer.stats()).draws, count, blend);
+    }
     await unfold(page, 'Figures');
     await page.locator('#figure-list div', { hasText: new RegExp(`^Draws${(await viewer.stats()).draws}$`) }).waitFor();
     await unfold(page, 'Figures');

@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" />
 import type { ViewerEvents } from '../wasm/viewer-webgpu.js';
 import type { RealmView } from './element.js';
 
