@@ -2,7 +2,6 @@
 
 mod camera;
 mod controls;
-mod daylight;
 mod framing;
 mod geometry;
 mod guides;
@@ -15,9 +14,9 @@ mod scene;
 mod selection;
 mod settings;
 mod sight;
-mod stand_in;
 mod tiles;
 mod visiting;
 
+use realmview_worker::terrain::{daylight, stand_in};
 pub use scene::TerrainScene;
 pub use settings::TerrainSettings;

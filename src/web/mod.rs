@@ -1,6 +1,7 @@
 //! All that touches the browser: the exported viewer, input, workers and the frame loop.
 
 mod check;
+mod export;
 mod frame_loop;
 mod input;
 mod inspecting;

@@ -10,6 +10,24 @@ export interface OpenOptions {
     settings?: SettingsPatch;
 }
 
+export interface ExportOptions {
+    kind: "picture" | "heights" | "blend-maps" | "gltf";
+    /** Two opposite corners of a rectangle of terrain tiles: x, y, x, y. */
+    tiles?: [number, number, number, number];
+    /** In place of `tiles`: the camera's tile, and this many each way. */
+    around?: number;
+    /** The most pixels along the longer side of a picture, or of a model's texture. */
+    size?: number;
+    /** The heights of black and of white. */
+    range?: [number, number];
+}
+
+export interface Exported {
+    file: File;
+    range: [number, number] | null;
+    warnings: string[];
+}
+
 export interface Problem {
     code: string;
     severity: "error" | "warning";

@@ -5,6 +5,8 @@ mod choice;
 mod cores;
 mod data;
 mod demo;
+mod export;
+mod import;
 mod publish;
 mod roots;
 mod serve;
@@ -53,6 +55,10 @@ enum Command {
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
     },
+    /// Turn a heightmap into a terrain map
+    Import(import::Options),
+    /// Write a map as a picture, a heightmap, blend maps or a glTF model
+    Export(export::Options),
     /// Write the data roots of the built site: data/ and builtin/
     #[command(hide = true)]
     SiteData { site: PathBuf },
@@ -85,6 +91,8 @@ fn run(command: Command) -> Result<ExitCode> {
             println!("Wrote {}: {}", out.display(), listing.summary());
             Ok(())
         }
+        Command::Import(options) => import::run(options),
+        Command::Export(options) => export::run(options),
         Command::SiteData { site } => demo::copy_into(&site),
     }?;
     Ok(ExitCode::SUCCESS)

@@ -19,7 +19,7 @@ pub fn access(file: &str) -> Option<Access> {
     match path::stem_and_extension(&file) {
         (_, "wdt" | "wdl" | "adt" | "blp") | ("md5translate", "trs") => Some(Access::Served),
         ("map" | "areatable" | "liquidtype", "dbc") => Some(Access::Served),
-        (stem, "json") if stem.ends_with(".start") => Some(Access::Served),
+        (stem, "json") if stem.ends_with(".start") || stem.ends_with(".import") => Some(Access::Served),
         // Source maps of scripts and styles share the extension.
         (stem, "map") if matches!(path::stem_and_extension(stem).1, "js" | "mjs" | "cjs" | "css" | "ts") => None,
         (_, "map" | "lib" | "wil" | "wix" | "wzl" | "wzx" | "wtl" | "miz" | "mix") => Some(Access::Served),

@@ -6,6 +6,7 @@
 pub mod check;
 mod crew;
 mod data;
+pub mod export;
 pub mod inspect;
 pub mod publish;
 mod tool;
@@ -32,6 +33,7 @@ pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress
         inspect::InspectGround,
         inspect::Locate,
         inspect::ReadMarkers,
+        export::Export,
     }
     None
 }

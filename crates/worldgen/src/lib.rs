@@ -2,6 +2,7 @@
 //!
 //! The writers share no layout code with the parsers, so that one mistake cannot cancel another.
 
+pub mod import;
 pub mod island;
 pub mod town;
 pub mod wow;

@@ -3,6 +3,7 @@
 import { byId, setText } from '../dom.js';
 import { showComparison } from './comparison.js';
 import { showControls } from './controls.js';
+import { showExports } from './exports.js';
 import { showFigures } from './figures.js';
 import { showHelp } from './help.js';
 import { showInspecting } from './inspecting.js';
@@ -44,7 +45,7 @@ export function showPanel(viewer, data, openMap) {
   showForeignHosts(data);
   showMaps(viewer, openMap);
   showProblems(viewer, openMap);
-  for (const show of [showOverview, showControls, showComparison, showFigures, showHelp]) show(viewer);
+  for (const show of [showOverview, showControls, showExports, showComparison, showFigures, showHelp]) show(viewer);
 }
 
 /** @param {Viewer} viewer */

@@ -2,6 +2,9 @@
 
 #![cfg(test)]
 
+mod export;
+mod heightmaps;
+mod import;
 mod index;
 mod privacy;
 mod serve;

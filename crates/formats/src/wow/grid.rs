@@ -38,7 +38,7 @@ pub(super) fn locate(t: [f32; 2], squares: usize) -> ([usize; 2], [f32; 2]) {
 }
 
 /// The outer samples lie on the borders.
-pub(super) fn bilinear<T: Copy + Into<f32>>(samples: &[T], side: usize, t: [f32; 2]) -> f32 {
+pub fn bilinear<T: Copy + Into<f32>>(samples: &[T], side: usize, t: [f32; 2]) -> f32 {
     let ([x, y], [u, v]) = locate(t, side - 1);
     let along_row = |y: usize| samples[y * side + x].into() * (1.0 - u) + samples[y * side + x + 1].into() * u;
     along_row(y) * (1.0 - v) + along_row(y + 1) * v

@@ -49,7 +49,8 @@ fn jointing((x, y): Node, height: f32) -> f32 {
     (2.6 * (block.random.f32() - 0.62) - 3.0 * block.from_centre.z + 2.8 * crack).exp()
 }
 
-pub fn layers(chunk: Node, cover: &Grid<Cover>, heights: &Grid<f32>, grain: &Grain) -> Vec<Layer> {
+/// `first_chunk` is where the grids start on the map.
+pub fn layers(chunk: Node, first_chunk: Node, cover: &Grid<Cover>, heights: &Grid<f32>, grain: &Grain) -> Vec<Layer> {
     let mut present = Material::ALL.map(|_| 0);
     for node in chunk_nodes(chunk) {
         present.iter_mut().zip(cover[node].shares).for_each(|(any, share)| *any |= share);
@@ -62,7 +63,7 @@ pub fn layers(chunk: Node, cover: &Grid<Cover>, heights: &Grid<f32>, grain: &Gra
         let heights = patch::texels(chunk, |node| heights[node]);
         let on_map = |index: usize| {
             let texel = |chunk: usize, texel: usize| chunk * (BLEND_TEXELS - 1) + texel;
-            (texel(chunk.0, index % BLEND_TEXELS), texel(chunk.1, index / BLEND_TEXELS))
+            (texel(first_chunk.0 + chunk.0, index % BLEND_TEXELS), texel(first_chunk.1 + chunk.1, index / BLEND_TEXELS))
         };
         let strength = |material: &Material| {
             let mut texels = patch::texels(chunk, |node| cover[node].shares[*material as usize].into());

@@ -36,32 +36,32 @@ pub fn spread(land: &Land) -> Grid<Cover> {
 }
 
 /// Coats of material, each painted over those before.
-struct Mix([f32; MATERIALS]);
+pub struct Mix([f32; MATERIALS]);
 
 impl Mix {
-    fn of(material: Material) -> Self {
+    pub fn of(material: Material) -> Self {
         let mut mix = Self([0.0; MATERIALS]);
         mix.paint(material, 1.0);
         mix
     }
 
-    fn paint(&mut self, material: Material, opacity: f32) {
+    pub fn paint(&mut self, material: Material, opacity: f32) {
         if opacity > 0.0 {
             self.0.iter_mut().for_each(|share| *share *= 1.0 - opacity);
             self.0[material as usize] += opacity;
         }
     }
 
-    fn cover(&mut self, coat: &Self, opacity: f32) {
+    pub fn cover(&mut self, coat: &Self, opacity: f32) {
         self.0.iter_mut().zip(coat.0).for_each(|(share, over)| *share = share.lerp(over, opacity));
     }
 
-    fn share(&self, materials: &[Material]) -> f32 {
+    pub fn share(&self, materials: &[Material]) -> f32 {
         materials.iter().map(|material| self.0[*material as usize]).sum()
     }
 
     /// Traces are left out: each would cost a layer.
-    fn shares(&self) -> [u8; MATERIALS] {
+    pub fn shares(&self) -> [u8; MATERIALS] {
         self.0.map(|share| ((share - 0.05) / 0.95 * 255.0) as u8)
     }
 }

@@ -1,4 +1,4 @@
-//! Square grids of samples that span the whole island map.
+//! Square grids of samples that span the whole island map, or another square of ground.
 //!
 //! A point on the map is a `Vec2` of yards east and south of its centre.
 
@@ -21,8 +21,22 @@ pub const FINE: usize = CHUNKS * FINE_STEPS_PER_CHUNK + 1;
 /// Column and row.
 pub type Node = (usize, usize);
 
+/// The square of ground that a grid spans.
+#[derive(Clone, Copy)]
+pub struct Extent {
+    pub centre: Vec2,
+    pub yards: f32,
+}
+
+impl Extent {
+    fn point(self, (column, row): Node, side: usize) -> Vec2 {
+        (Vec2::new(column as f32, row as f32) / (side - 1) as f32 - 0.5) * self.yards + self.centre
+    }
+}
+
 #[derive(Clone)]
 pub struct Grid<T> {
+    pub extent: Extent,
     side: usize,
     samples: Vec<T>,
 }
@@ -43,11 +57,15 @@ impl<T> IndexMut<Node> for Grid<T> {
 
 impl<T: Send> Grid<T> {
     pub fn from_fn(side: usize, sample: impl Fn(Node, Vec2) -> T + Sync) -> Self {
+        Self::over(Extent { centre: Vec2::ZERO, yards: MAP_YARDS }, side, sample)
+    }
+
+    pub fn over(extent: Extent, side: usize, sample: impl Fn(Node, Vec2) -> T + Sync) -> Self {
         let samples = (0..side * side).into_par_iter().with_min_len(side).map(|index| {
             let node = (index % side, index / side);
-            sample(node, point_of(node, side))
+            sample(node, extent.point(node, side))
         });
-        Self { side, samples: samples.collect() }
+        Self { extent, side, samples: samples.collect() }
     }
 
     pub fn side(&self) -> usize {
@@ -56,11 +74,11 @@ impl<T: Send> Grid<T> {
 
     /// Yards between neighbouring samples.
     pub fn step(&self) -> f32 {
-        MAP_YARDS / (self.side - 1) as f32
+        self.extent.yards / (self.side - 1) as f32
     }
 
     pub fn point(&self, node: Node) -> Vec2 {
-        point_of(node, self.side)
+        self.extent.point(node, self.side)
     }
 
     pub fn nearest(&self, point: Vec2) -> Node {
@@ -71,13 +89,14 @@ impl<T: Send> Grid<T> {
     /// The nodes in the square that reaches `reach` yards each way from `centre`, with their points.
     pub fn around(&self, centre: Vec2, reach: f32) -> impl Iterator<Item = (Node, Vec2)> + use<T> {
         let (first, last, side) = (self.nearest(centre - reach), self.nearest(centre + reach), self.side);
-        nodes(first.0..=last.0, first.1..=last.1).map(move |node| (node, point_of(node, side)))
+        let extent = self.extent;
+        nodes(first.0..=last.0, first.1..=last.1).map(move |node| (node, extent.point(node, side)))
     }
 
     /// Column and row, kept short of the last so that the next ones exist too.
     fn fractional(&self, point: Vec2) -> Vec2 {
         let steps = (self.side - 1) as f32;
-        ((point / MAP_YARDS + 0.5) * steps).clamp(Vec2::ZERO, Vec2::splat(steps - 0.001))
+        (((point - self.extent.centre) / self.extent.yards + 0.5) * steps).clamp(Vec2::ZERO, Vec2::splat(steps - 0.001))
     }
 
     /// The four nodes around a point, with their bilinear weights.
@@ -137,12 +156,8 @@ impl Grid<f32> {
         }
         carry(samples.chunks_mut(self.side), keep);
         carry(samples.chunks_mut(self.side).rev(), keep);
-        Self { side: self.side, samples }
+        Self { samples, ..*self }
     }
-}
-
-fn point_of((column, row): Node, side: usize) -> Vec2 {
-    (Vec2::new(column as f32, row as f32) / (side - 1) as f32 - 0.5) * MAP_YARDS
 }
 
 /// A rectangle of nodes, row by row.

@@ -3,24 +3,24 @@
 //! `plan` says where things are, `land` shapes them, `cover` clothes them and `tiles` cuts the result up. Every
 //! value comes from a grid over the whole map, which is why chunks and tiles meet without seams.
 
-mod blend;
+pub(crate) mod blend;
 mod canvas;
 mod course;
-mod cover;
+pub(crate) mod cover;
 mod erosion;
-mod grid;
+pub(crate) mod grid;
 mod land;
-mod material;
-mod noise;
-mod palette;
+pub(crate) mod material;
+pub(crate) mod noise;
+pub(crate) mod palette;
 mod patch;
 mod places;
 mod plan;
 mod relief;
 mod roads;
-mod shadows;
-mod textures;
-mod tiles;
+pub(crate) mod shadows;
+pub(crate) mod textures;
+pub(crate) mod tiles;
 mod waters;
 
 use std::{collections::HashMap, path::Path};
@@ -69,13 +69,7 @@ pub fn generate(root: &Path) -> Result<()> {
 /// Returns the mean colour of each texture, by its path.
 fn write_textures(root: &Path) -> Result<HashMap<String, Vec3>> {
     let write = |material: Material| {
-        let image = textures::draw(material);
-        let mean = image.mean();
-        write_file(root, &material.texture(), &blp::encode(&image, Usage::Ground))?;
-        if mean.w > 0.01 {
-            write_file(root, &material.specular_texture(), &blp::encode(&image, Usage::GroundWithSpecular))?;
-        }
-        Ok((material.texture(), mean.truncate()))
+        Ok((material.texture(), textures::save(material, |path, bytes| write_file(root, path, bytes))?))
     };
     Material::ALL.into_par_iter().map(write).collect()
 }

@@ -7,17 +7,18 @@ use glam::{IVec2, Vec2};
 
 use super::{
     cover::Cover,
-    grid::{CHUNKS, FINE, FINE_STEPS_PER_CHUNK, Grid, Node, chunk_nodes, nodes},
+    grid::{FINE_STEPS_PER_CHUNK, Grid, Node, chunk_nodes, nodes},
     material::{MATERIALS, Material},
     noise::{Noise, neighbourhood, ramp},
 };
 use crate::wow::MAX_LAYERS;
 
 /// Changes the shares so that no chunk, with its borders, holds more than four materials.
-pub fn limit(cover: &Grid<Cover>) -> Grid<Cover> {
-    let needs = Grid::from_fn(CHUNKS, |chunk, _| need(cover, chunk));
-    let anchors = Grid::from_fn(CHUNKS + 1, |(column, row), _| {
-        let around = |at: usize| at.saturating_sub(1)..=at.min(CHUNKS - 1);
+pub fn limit(cover: &Grid<Cover>, importance: impl Fn(Material) -> f32 + Sync) -> Grid<Cover> {
+    let chunks = cover.side() / FINE_STEPS_PER_CHUNK;
+    let needs = Grid::over(cover.extent, chunks, |chunk, _| need(cover, chunk, &importance));
+    let anchors = Grid::over(cover.extent, chunks + 1, |(column, row), _| {
+        let around = |at: usize| at.saturating_sub(1)..=at.min(chunks - 1);
         // The material that the chunk with least use for it needs most costs the fewest layers.
         let worth = |material: &usize| {
             let needed = || nodes(around(column), around(row)).map(|chunk| needs[chunk][*material]);
@@ -25,7 +26,7 @@ pub fn limit(cover: &Grid<Cover>) -> Grid<Cover> {
         };
         (0..MATERIALS).filter(|material| *material != Material::Road as usize).max_by_key(worth).unwrap_or(0)
     });
-    let dropped = Grid::from_fn(CHUNKS, |(column, row), _| {
+    let dropped = Grid::over(cover.extent, chunks, |(column, row), _| {
         let need = needs[(column, row)];
         let anchored = |material| nodes(column..=column + 1, row..=row + 1).any(|corner| anchors[corner] == material);
         let mut ranked: Vec<usize> = (0..MATERIALS).collect();
@@ -34,10 +35,10 @@ pub fn limit(cover: &Grid<Cover>) -> Grid<Cover> {
     });
 
     let fray = Noise::new(30, 17.0, 1);
-    Grid::from_fn(FINE, |node, point| {
+    Grid::over(cover.extent, cover.side(), |node, point| {
         let mut shares = cover[node].shares;
         let at = Vec2::new(node.0 as f32, node.1 as f32) / FINE_STEPS_PER_CHUNK as f32;
-        for chunk in neighbourhood(at.as_ivec2()).map(|chunk| chunk.clamp(IVec2::ZERO, IVec2::splat(CHUNKS as i32 - 1)))
+        for chunk in neighbourhood(at.as_ivec2()).map(|chunk| chunk.clamp(IVec2::ZERO, IVec2::splat(chunks as i32 - 1)))
         {
             for &material in &dropped[(chunk.x as usize, chunk.y as usize)] {
                 if shares[material] > 0 {
@@ -58,10 +59,10 @@ pub fn limit(cover: &Grid<Cover>) -> Grid<Cover> {
 }
 
 /// How much a chunk would miss each material.
-fn need(cover: &Grid<Cover>, chunk: Node) -> [u32; MATERIALS] {
+fn need(cover: &Grid<Cover>, chunk: Node, importance: impl Fn(Material) -> f32) -> [u32; MATERIALS] {
     let mut totals = [0; MATERIALS];
     for node in chunk_nodes(chunk) {
         totals.iter_mut().zip(cover[node].shares).for_each(|(total, share)| *total += u32::from(share));
     }
-    Material::ALL.map(|material| (totals[material as usize] as f32 * material.importance()).ceil() as u32)
+    Material::ALL.map(|material| (totals[material as usize] as f32 * importance(material)).ceil() as u32)
 }

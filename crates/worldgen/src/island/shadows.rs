@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    grid::{FINE, Grid, Node, chunk_nodes},
+    grid::{Grid, Node, chunk_nodes},
     patch,
     plan::TOWARDS_SUN,
 };
@@ -17,9 +17,10 @@ impl Shadows {
     pub fn cast(heights: &Grid<f32>) -> Self {
         let to_next_row = Vec2::new(-TOWARDS_SUN.y, -TOWARDS_SUN.x) / -TOWARDS_SUN.x * heights.step();
         let fall = TOWARDS_SUN.z / -TOWARDS_SUN.x * heights.step();
+        let side = heights.side();
         let mut tops = heights.clone();
-        let mut depths = Grid::from_fn(FINE, |_, _| -fall);
-        for node in (0..FINE - 1).rev().flat_map(|row| (0..FINE).map(move |column| (column, row))) {
+        let mut depths = Grid::over(heights.extent, side, |_, _| -fall);
+        for node in (0..side - 1).rev().flat_map(|row| (0..side).map(move |column| (column, row))) {
             let top = tops.at(heights.point(node) + to_next_row) - fall;
             depths[node] = top - heights[node];
             tops[node] = top.max(heights[node]);

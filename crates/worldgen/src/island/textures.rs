@@ -2,6 +2,7 @@
 
 use std::{f32::consts::TAU, ops::Range};
 
+use anyhow::Result;
 use glam::{Vec3, Vec4};
 
 use super::{
@@ -9,9 +10,20 @@ use super::{
     material::Material,
     noise::{Slab, ramp, tiling},
 };
-use crate::wow::blp::Image;
+use crate::wow::blp::{self, Image, Usage};
 
-pub fn draw(material: Material) -> Image {
+/// Hands the material's files to `save`, and gives its mean colour.
+pub fn save(material: Material, save: impl Fn(&str, &[u8]) -> Result<()>) -> Result<Vec3> {
+    let image = draw(material);
+    let mean = image.mean();
+    save(&material.texture(), &blp::encode(&image, Usage::Ground))?;
+    if mean.w > 0.01 {
+        save(&material.specular_texture(), &blp::encode(&image, Usage::GroundWithSpecular))?;
+    }
+    Ok(mean.truncate())
+}
+
+fn draw(material: Material) -> Image {
     let canvas = |size, colour, gloss| Canvas::new(size, material as u64, paint(colour, gloss));
     match material {
         Material::Grass => turf(canvas(512, 0x42652C, 0.0), [0x4C7230, 0x5A8036, 0x6B8E3D, 0x819E4A]),

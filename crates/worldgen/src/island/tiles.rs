@@ -9,6 +9,7 @@ use super::{
     cover::{self, Cover},
     grid::{FINE_STEPS_PER_CHUNK, Grid, Node, TILES, nodes},
     land::Land,
+    material::Material,
     palette, places, roads,
     shadows::Shadows,
 };
@@ -33,7 +34,10 @@ pub struct Island {
 
 impl Island {
     pub fn new(land: Land) -> Self {
-        let (cover, shadows) = rayon::join(|| palette::limit(&cover::spread(&land)), || Shadows::cast(&land.heights));
+        let (cover, shadows) = rayon::join(
+            || palette::limit(&cover::spread(&land), Material::importance),
+            || Shadows::cast(&land.heights),
+        );
         Self { land, cover, shadows, grain: Grain::new() }
     }
 
@@ -51,28 +55,17 @@ impl Island {
 
     fn chunk(&self, chunk: Node) -> Chunk {
         let heights = &self.land.heights;
-        let vertices: [Node; VERTICES_PER_CHUNK] = array::from_fn(|vertex| node_in(chunk, vertex_half_cells(vertex)));
-        let corner = heights.point(vertices[0]);
-        let normals = vertices.map(|node| {
-            let gradient = heights.gradient(node);
-            Vec3::new(gradient.y, gradient.x, 1.0).normalize()
-        });
-        let tints = vertices.map(|node| self.cover[node].tint);
+        let corner = heights.point(node_in(chunk, (0, 0)));
         let holes = roads::mine_mouths()
             .map(|mouth| ((mouth - corner) / roads::HOLE_YARDS).floor().as_ivec2())
             .filter(|block| block.min_element() >= 0 && block.max_element() < 4)
             .fold(0, |holes, block| holes | 1 << (4 * block.y + block.x));
-        let too_steep_to_walk = normals.iter().filter(|normal| normal.z < 0.6).count();
         Chunk {
-            heights: vertices.map(|node| heights[node]),
-            normals,
-            tints: tints.iter().any(|tint| *tint != Vec3::ONE).then_some(tints),
-            layers: blend::layers(chunk, &self.cover, heights, &self.grain),
-            shadow: self.shadows.map(chunk),
+            layers: blend::layers(chunk, (0, 0), &self.cover, heights, &self.grain),
             holes,
-            impassable: too_steep_to_walk > VERTICES_PER_CHUNK * 2 / 3,
             area: places::area_at(&self.land, corner + CHUNK_YARDS / 2.0),
             liquids: self.liquids(chunk),
+            ..bare_chunk(chunk, heights, &self.cover, &self.shadows)
         }
     }
 
@@ -100,6 +93,28 @@ impl Island {
             }
         }
         liquids
+    }
+}
+
+/// A chunk's shape, tints and shadow, with no layers.
+pub fn bare_chunk(chunk: Node, heights: &Grid<f32>, cover: &Grid<Cover>, shadows: &Shadows) -> Chunk {
+    let vertices: [Node; VERTICES_PER_CHUNK] = array::from_fn(|vertex| node_in(chunk, vertex_half_cells(vertex)));
+    let normals = vertices.map(|node| {
+        let gradient = heights.gradient(node);
+        Vec3::new(gradient.y, gradient.x, 1.0).normalize()
+    });
+    let tints = vertices.map(|node| cover[node].tint);
+    let too_steep_to_walk = normals.iter().filter(|normal| normal.z < 0.6).count();
+    Chunk {
+        heights: vertices.map(|node| heights[node]),
+        normals,
+        tints: tints.iter().any(|tint| *tint != Vec3::ONE).then_some(tints),
+        layers: Vec::new(),
+        shadow: shadows.map(chunk),
+        holes: 0,
+        impassable: too_steep_to_walk > VERTICES_PER_CHUNK * 2 / 3,
+        area: 0,
+        liquids: Vec::new(),
     }
 }
 

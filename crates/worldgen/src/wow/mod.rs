@@ -26,7 +26,7 @@ pub const VERTICES_PER_CHUNK: usize = 145;
 /// Texels along a blend or shadow map. The first and last lie on the chunk's borders.
 pub const BLEND_TEXELS: usize = 64;
 pub const MAX_LAYERS: usize = 4;
-const TILES_PER_MAP: usize = 64;
+pub const TILES_PER_MAP: usize = 64;
 
 /// A tile's place on the map: `x` grows eastwards and `y` southwards, both below 64.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -15,7 +15,7 @@ pub use self::chunk::{Chunk, Layer, MAX_LAYERS};
 pub use self::liquid::{LIQUID_SIDE, Liquid};
 use self::mcnk::Mcnk;
 pub use self::placement::Placement;
-pub use self::sample::layer_weights;
+pub use self::sample::{across_cell, layer_weights};
 pub use self::texture::TileTexture;
 use self::warnings::Warnings;
 use super::grid::TILE_CHUNKS;

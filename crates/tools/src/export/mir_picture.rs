@@ -1,0 +1,137 @@
+//! A whole Mir map by day, without actors. It is painted as the viewer's coarse levels are, a band at a time.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+
+use futures_util::FutureExt;
+use glam::IVec2;
+use png::ColorType;
+use realmview_formats::Problem;
+use realmview_formats::mir::{Art, CELL_SIZE_PX, Library, LibraryId, Rect, Span, problems};
+use realmview_worker::Job;
+use realmview_worker::mir::{
+    Detail, Folders, ImagesJob, LibraryFiles, LibraryJob, MapJob, PageJob, Plan, PlanJob, SLOTS_PER_TABLE_PAGE, Style,
+    TableJob, Thumbnails, cells_drawing_into,
+};
+
+use super::{Made, Work, image};
+
+/// At this level the tallest band is one row of pixels.
+const COARSEST_LEVEL: u8 = 13;
+
+pub async fn export(work: &Work<'_>) -> Made<Vec<u8>> {
+    let (data, path) = (work.data, &work.request.map.path);
+    let map = MapJob(data.find(path).await?.ok_or("its file is gone")?).run(data).await?;
+    let folders = Folders::around(path, move |folder| {
+        async move { work.tolerate(data.list(&folder).await).unwrap_or_default() }.boxed_local()
+    });
+    let schematic = !folders.has_art(map.header.map_type).await.0;
+    if schematic {
+        work.warn("there is no art for this map, so the picture is a schematic");
+    }
+
+    let bounds = map.header.bounds();
+    let size_at = |level| Detail::Level(level).texels(bounds.size() * CELL_SIZE_PX).as_uvec2();
+    let level = (0..COARSEST_LEVEL).find(|level| size_at(*level).max_element() <= work.size_px());
+    let level = level.unwrap_or(COARSEST_LEVEL);
+    let band_rows = 16 << level.min(4);
+    let style = Style { layers: [true; 3], schematic, ..Style::default() };
+    let mut images = Images { work, folders, detail: Detail::for_level(level), libraries: BTreeMap::new() };
+
+    let mut png = Vec::new();
+    image::in_bands(image::encoder(&mut png, size_at(level).into(), ColorType::Rgb), async |rows| {
+        let mut thumbnails = Thumbnails::new();
+        for top in (0..bounds.size().y).step_by(band_rows as usize) {
+            (work.progress)(top as u32, bounds.size().y as u32);
+            let area = Rect::at(IVec2::new(0, top), IVec2::new(bounds.size().x, band_rows)).intersection(bounds);
+            let Plan { cells, art } = PlanJob(map.clone(), cells_drawing_into(area)).run(data).await?;
+            if !schematic {
+                images.bring(&art, &mut thumbnails).await;
+            }
+            let page = PageJob { area, level, style, cells, thumbnails: thumbnails.clone() }.run(data).await?;
+            // Premultiplied colours are those over black, which is what the game has behind a map.
+            let rgb: Vec<_> = page.rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+            rows.write_all(rgb.as_flattened())?;
+        }
+        Ok(())
+    })
+    .await?;
+    Ok(png)
+}
+
+struct Images<'a> {
+    work: &'a Work<'a>,
+    folders: Folders<'a>,
+    detail: Detail,
+    /// `None` for one that is missing or broken.
+    libraries: BTreeMap<LibraryId, Option<Opened>>,
+}
+
+struct Opened {
+    files: LibraryFiles,
+    library: Library,
+    table_pages: BTreeMap<u32, Vec<Span>>,
+}
+
+impl Images<'_> {
+    /// Makes `thumbnails` hold `art`, which is sorted, and no more.
+    async fn bring(&mut self, art: &[Art], thumbnails: &mut Thumbnails) {
+        thumbnails.retain(|held, _| art.binary_search(held).is_ok());
+        let lacking: Vec<Art> = art.iter().copied().filter(|art| !thumbnails.contains_key(art)).collect();
+        for art in lacking.chunk_by(|a, b| a.library == b.library) {
+            let id = art[0].library;
+            if !self.libraries.contains_key(&id) {
+                self.libraries.insert(id, self.open(id).await);
+            }
+            if let Some(Some(opened)) = self.libraries.get_mut(&id) {
+                opened.read(self.work, art, self.detail, thumbnails).await;
+            }
+        }
+    }
+
+    async fn open(&self, id: LibraryId) -> Option<Opened> {
+        let found = self.folders.library(&id.paths().map(Vec::from).unwrap_or_default()).await;
+        let missing = || Err(problems::missing_library(id, &self.work.request.map.path, false));
+        let files = found.unwrap_or_else(missing).map_err(|problem| warn_of(self.work, problem)).ok()?;
+        let (library, _) = self.work.tolerate(LibraryJob(files.clone()).run(self.work.data).await)?;
+        Some(Opened { files, library, table_pages: BTreeMap::new() })
+    }
+}
+
+impl Opened {
+    async fn span(&mut self, work: &Work<'_>, image: u32) -> Option<Span> {
+        if image >= self.library.count {
+            warn_of(work, problems::image_out_of_range(&self.files.images.path, self.library.count));
+            return None;
+        }
+        let page = image / SLOTS_PER_TABLE_PAGE;
+        if !self.table_pages.contains_key(&page) {
+            let job = TableJob { files: self.files.clone(), library: self.library.clone(), page };
+            self.table_pages.insert(page, work.tolerate(job.run(work.data).await).unwrap_or_default());
+        }
+        self.table_pages[&page].get((image % SLOTS_PER_TABLE_PAGE) as usize).copied().filter(|span| span.length > 0)
+    }
+
+    async fn read(&mut self, work: &Work<'_>, art: &[Art], detail: Detail, thumbnails: &mut Thumbnails) -> Option<()> {
+        const IMAGES_A_READ: usize = 512;
+        let mut stored = Vec::new();
+        for art in art {
+            stored.extend(self.span(work, art.image).await.map(|span| (*art, span)));
+        }
+        let (file, mut rest) = (&self.files.images, stored.as_slice());
+        while !rest.is_empty() {
+            let spans = rest.iter().take(IMAGES_A_READ).map(|(_, span)| *span).collect();
+            let job = ImagesJob { file: file.clone(), library: self.library.clone(), spans, detail };
+            for sprite in work.tolerate(job.run(work.data).await)? {
+                let (art, _) = rest.split_off_first()?;
+                let broken = |cause| file.unreadable(format!("image {}: {cause}", art.image));
+                thumbnails.insert(*art, work.tolerate(sprite.map_err(broken)).flatten());
+            }
+        }
+        Some(())
+    }
+}
+
+fn warn_of(work: &Work<'_>, problem: Problem) {
+    work.warn(format!("{}: {}", problem.file, problem.message));
+}

@@ -1,0 +1,69 @@
+// Saves the view, or the map, as a file.
+
+import { byId, element } from '../dom.js';
+import { messageOf } from '../messages.js';
+import { watch } from './watch.js';
+
+/** @import { ExportOptions, Viewer } from '../types.js' */
+
+/** A browser reads the file some time after the click. */
+const DOWNLOAD_PATIENCE_MS = 60_000;
+
+/** @param {Viewer} viewer */
+export function showExports(viewer) {
+  const [section, status] = [byId('exports'), byId('export-status')];
+  const [what, where, size] = ['kind', 'around', 'size'].map((name) => byId(`export-${name}`, HTMLSelectElement));
+  const button = byId('export');
+
+  function fitChoices() {
+    const isTerrain = viewer.map()?.kind === 'terrain';
+    section.hidden = !viewer.map();
+    for (const option of what.options) option.hidden = option.disabled = !isTerrain && 'terrain' in option.dataset;
+    if (what.selectedOptions[0].disabled) what.value = 'picture';
+    where.disabled = !isTerrain || what.value === 'screenshot';
+    size.disabled = !['picture', 'gltf'].includes(what.value);
+    for (const choice of [where, size]) byId(`${choice.id}-row`).hidden = choice.disabled;
+  }
+
+  async function make() {
+    if (what.value === 'screenshot') {
+      const file = new File([await viewer.capture()], `${viewer.map()?.name}-view.png`, { type: 'image/png' });
+      return { file, range: null, warnings: [] };
+    }
+    const options = {
+      kind: /** @type {ExportOptions['kind']} */ (what.value),
+      around: where.disabled || !where.value ? undefined : Number(where.value),
+      size: size.disabled ? undefined : Number(size.value),
+    };
+    return viewer.export(options, (done, total) => {
+      button.textContent = `Exporting, ${Math.floor((100 * done) / total)}%`;
+    });
+  }
+
+  button.onclick = async () => {
+    if (button.ariaDisabled) return;
+    Object.assign(button, { ariaDisabled: 'true', textContent: 'Exporting…' });
+    status.replaceChildren();
+    try {
+      const { file, range, warnings } = await make();
+      download(file);
+      const heights = range ? [`Black is ${range[0]} yards and white is ${range[1]}.`] : [];
+      const lines = [`Saved ${file.name}.`, ...heights, ...warnings.slice(0, 3)];
+      if (warnings.length > 3) lines.push(`And ${warnings.length - 3} more warnings.`);
+      status.append(...lines.map((line) => element('div', {}, line)));
+    } catch (error) {
+      status.textContent = messageOf(error);
+    } finally {
+      Object.assign(button, { ariaDisabled: null, textContent: 'Save' });
+    }
+  };
+  what.onchange = fitChoices;
+  watch(viewer, ['map'], fitChoices);
+}
+
+/** @param {File} file */
+function download(file) {
+  const href = URL.createObjectURL(file);
+  element('a', { href, download: file.name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_PATIENCE_MS);
+}
