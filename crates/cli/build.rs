@@ -41,10 +41,9 @@ fn page_to_embed(workspace: &Path) -> Result<PathBuf, Box<dyn Error>> {
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let page = out.join("page");
-    // Sharing a target folder is safe: cargo locks one profile at a time, and the page does not use `release`.
-    let shared_target = env::var_os("CARGO_TARGET_DIR").map(PathBuf::from).filter(|folder| folder.is_absolute());
     let mut xtask = Command::new(env::var("CARGO")?);
-    xtask.current_dir(workspace).env("CARGO_TARGET_DIR", shared_target.unwrap_or_else(|| out.join("target")));
+    // In a shared target folder, cargo would take another checkout's newer build for this one's.
+    xtask.current_dir(workspace).env("CARGO_TARGET_DIR", out.join("target"));
     // These describe this native build, and the set-up may choose another compiler for wasm.
     for variable in ["RUSTC", "RUSTDOC", "RUSTC_WORKSPACE_WRAPPER", "CARGO_ENCODED_RUSTFLAGS"] {
         xtask.env_remove(variable);

@@ -61,19 +61,11 @@ test('the program runs from its archive', async (t) => {
   await assertServesTheTown(t, join(folder, 'realmview'));
 });
 
-const gitTargetDir = process.env.REALMVIEW_GIT_INSTALL_TARGET_DIR;
-test('cargo install --git builds a program with its page', {
-  skip: !gitTargetDir && 'needs --git-install',
-}, async (t) => {
+const SLOW = { skip: !process.env.REALMVIEW_TEST_GIT_INSTALL && 'slow: run `cargo xtask test --git-install`' };
+test('cargo install --git builds a program with its page', SLOW, async (t) => {
   const root = temporaryFolder(t);
-  execFileSync(
-    'cargo',
-    ['install', '--git', pathToFileURL(WORKSPACE).href, 'realmview-cli', '--locked', '--root', root],
-    {
-      cwd: root,
-      env: { ...process.env, CARGO_TARGET_DIR: gitTargetDir },
-    },
-  );
+  const source = ['--git', pathToFileURL(WORKSPACE).href, 'realmview-cli', '--locked'];
+  execFileSync('cargo', ['install', ...source, '--root', root, '--target-dir', join(root, 'target')], { cwd: root });
   await assertServesTheTown(t, join(root, 'bin/realmview'));
 });
 

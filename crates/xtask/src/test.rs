@@ -32,7 +32,7 @@ pub fn run(sh: &Shell, git_install: bool) -> Result<()> {
     let program = site::release(sh)?;
     package::all(sh, &program)?;
     if git_install {
-        sh.set_var("REALMVIEW_GIT_INSTALL_TARGET_DIR", setup::target_dir(sh));
+        sh.set_var("REALMVIEW_TEST_GIT_INSTALL", "1");
     }
     sh.set_var("REALMVIEW_PROGRAM", program);
     sh.set_var("REALMVIEW_SITE", sh.current_dir().join("dist"));
