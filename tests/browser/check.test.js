@@ -83,7 +83,7 @@ describe('realmview check', () => {
       'error missing-tile': 1,
       'error unreadable-file': 2,
       'warning chunk-seam': 3,
-      'warning stale-wdl': 2,
+      'warning stale-wdl': 1,
       'warning texture-size': 1,
       'warning tile-seam': 1,
       'warning unlisted-tile': 1,

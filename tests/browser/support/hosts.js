@@ -59,7 +59,9 @@ function start(t, name, files, options) {
 export async function startNginx(t, root) {
   const [port] = await freePorts(1);
   const temporary = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi'].map((kind) => `${kind}_temp_path ${kind};`);
-  const configuration = `daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+  // Started by root, nginx looks up an account that not every system has.
+  const user = process.getuid() === 0 ? 'user root;' : '';
+  const configuration = `${user} daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
     http {
       access_log off; ${temporary.join(' ')}
       types { text/html html; text/css css; text/javascript js; image/svg+xml svg; application/wasm wasm; }
