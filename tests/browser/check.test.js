@@ -13,6 +13,7 @@ import {
   temporaryFolder,
 } from './support/index.js';
 import { greys, plan } from './support/mir-files.js';
+import { blp, terrainMap } from './support/terrain-files.js';
 
 const ISLAND = 'World/Maps/island/island';
 const CHUNK_YARDS = 100 / 3;
@@ -102,6 +103,16 @@ describe('realmview check', () => {
     wdt[payload(wdt, 'MPHD')] ^= 4;
     const flipped = temporaryFolder(t, { [`${ISLAND}.wdt`]: wdt, [`${ISLAND}_31_31.adt`]: raised });
     assert.equal(check(flipped).of('blend-mismatch')[0].file, `${ISLAND}_31_31.adt`);
+  });
+
+  test('tells a texture that has only its _s file from one that is missing', (t) => {
+    const layers = [{ texture: 'Tileset/a.blp' }, { texture: 'Tileset/b.blp', alpha: 9 }];
+    const files = { ...terrainMap({ chunk: () => ({ layers }) }), 'Tileset/A_S.blp': blp([0, 0, 0, 0]) };
+    const { problems } = check(temporaryFolder(t, files));
+    assert.deepEqual(
+      problems.map(({ severity, code, file }) => `${severity} ${code} ${file}`),
+      ['error missing-texture tileset/b.blp', 'warning missing-plain-texture tileset/a.blp'],
+    );
   });
 
   test('judges real maps as their notes do', NEEDS_SAMPLES, () => {

@@ -28,7 +28,9 @@ export function showProblems(viewer, openMap) {
   /** @param {Problem} problem */
   const flyTo = async ({ map, position }) => {
     if (map && map !== viewer.map()?.name) await openMap(map);
-    if (position && map === viewer.map()?.name) viewer.goTo(...position);
+    if (!position || map !== viewer.map()?.name) return;
+    viewer.goTo(...position);
+    viewer.mark(position);
   };
 
   const update = () => {

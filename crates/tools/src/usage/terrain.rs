@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use futures_util::future::OptionFuture;
 use realmview_formats::index::MapEntry;
 use realmview_formats::wow::adt::{Tile, TileTexture};
 use realmview_formats::wow::dbc::{self, LIQUID_TABLE, LiquidType, MAP_TABLE};
@@ -117,13 +118,18 @@ impl<M: Send> TerrainUse<M> {
         tile_name: &str,
         point: [f64; 2],
     ) -> Result<(), LoadError> {
-        let known = self.textures.len();
-        for texture in masked.into_iter().chain([plain]) {
-            self.textures.extend(data.find(texture).await?.map(|file| (file, point)));
+        let found =
+            [data.find(plain).await?, OptionFuture::from(masked.map(|it| data.find(it))).await.transpose()?.flatten()];
+        match &found {
+            [None, None] => self.findings.report(problems::missing_texture(plain, tile_name).at(point)),
+            [None, Some(_)] => {
+                let fix = "Add it. The viewer draws from the _s file, but the game needs this one when specular light is off.";
+                let problem = Problem::warning("missing-plain-texture", plain, "is missing beside its _s file", fix);
+                self.findings.report(problem.at(point));
+            }
+            _ => {}
         }
-        if self.textures.len() == known {
-            self.findings.report(problems::missing_texture(plain, tile_name).at(point));
-        }
+        self.textures.extend(found.into_iter().flatten().map(|file| (file, point)));
         Ok(())
     }
 
