@@ -102,8 +102,8 @@ impl MirUse {
         let (has_art, unsupported) = folders.has_art(file.header.map_type).await;
         unsupported.into_iter().for_each(|problem| self.findings.report(problem));
         for (id, images) in art {
-            let absent = || Err(problems::missing_library(id, &self.map.path, !has_art));
-            let found = folders.library(&id.paths().map(Vec::from).unwrap_or_default()).await.unwrap_or_else(absent);
+            let found = folders.library(&id.paths().map(Vec::from).unwrap_or_default()).await;
+            let found = found.unwrap_or(Err(problems::missing_library(id, &self.map.path, !has_art)));
             let cell = images.values().copied().flatten().next();
             let files = self.findings.ok(found.map_err(|problem| at_cell(problem, cell)));
             self.libraries.extend(files.map(|files| (files, images)));
