@@ -3,12 +3,13 @@
 use std::{cell::RefCell, collections::BTreeMap, ops::Range, rc::Rc};
 
 use futures_util::FutureExt;
-use futures_util::future::{LocalBoxFuture, Shared};
+use futures_util::future::{LocalBoxFuture, Shared, join_all};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use realmview_formats::index::{self, Head, MapEntry, Shard};
 use realmview_formats::path;
-use realmview_worker::index::{HeadJob, IndexStart, ShardJob};
-use realmview_worker::{Failure, FileRef, LoadError};
+use realmview_tools::source::Unpack;
+use realmview_worker::index::{HeadJob, IndexStart, ProbeJob, ShardJob};
+use realmview_worker::{Failure, FileRef, LOCAL_SCHEME, LoadError};
 
 use super::Loader;
 
@@ -42,7 +43,9 @@ impl Catalog {
         let mut roots = Vec::new();
         for (url, index, reply) in root_urls.iter().map(start).collect::<Vec<_>>() {
             let IndexStart { head, first_shard_at, shards } = reply.await.map_err(|mut error| {
-                if error.failure == Failure::Missing {
+                if url.starts_with(LOCAL_SCHEME) && error.failure == Failure::Missing {
+                    error.cause = "is no longer open, so choose it again".to_owned();
+                } else if error.failure == Failure::Missing {
                     error.cause += "; a data root needs this index, which `realmview index` writes";
                 }
                 error
@@ -52,6 +55,11 @@ impl Catalog {
             roots.push(Root { url, index, head, first_shard_at, shards });
         }
         Ok(Self { loader: loader.clone(), roots: roots.into() })
+    }
+
+    /// The address and head of each root, lowest first.
+    pub fn heads(&self) -> impl Iterator<Item = (&str, &Head)> {
+        self.roots.iter().map(|root| (root.url.as_str(), &root.head))
     }
 
     /// Terrain first, then by name.
@@ -66,7 +74,18 @@ impl Catalog {
     pub async fn find(&self, file: &str) -> Result<Option<FileRef>, LoadError> {
         let file = path::normalize(file);
         let (folder, name) = path::split(&file);
-        Ok(self.files_in(folder, Some(name)).await?.into_values().next())
+        for root in self.roots.iter().rev() {
+            if let Some((_, found)) = root.files_in(&self.loader, folder, Some(name)).await?.pop() {
+                return Ok(Some(found));
+            }
+            if let Some(host_folder) = &root.head.unlisted_in {
+                let unlisted = root.file(file.clone(), &path::join(host_folder, &file), 0);
+                if self.loader.run(ProbeJob(unlisted.clone())).await? {
+                    return Ok(Some(unlisted));
+                }
+            }
+        }
+        Ok(None)
     }
 
     /// The paths of the files whose names pass, in any folder. It reads the whole of every index.
@@ -76,7 +95,7 @@ impl Catalog {
             for shard in root.head.shard_ranges().map(|range| root.shard_at(&self.loader, range)).collect::<Vec<_>>() {
                 for (folder, files) in shard.await?.iter() {
                     for name in files.keys().filter(|name| is_wanted(name)) {
-                        let file = path::join(folder, name);
+                        let file = path::join(index::folders_of(folder).0, name);
                         found.insert(path::normalize(&file), file);
                     }
                 }
@@ -87,22 +106,10 @@ impl Catalog {
 
     /// The files directly in `folder`, by their names in lower case.
     pub async fn list(&self, folder: &str) -> Result<BTreeMap<String, FileRef>, LoadError> {
-        self.files_in(&path::normalize(folder), None).await
-    }
-
-    async fn files_in(&self, folder: &str, only: Option<&str>) -> Result<BTreeMap<String, FileRef>, LoadError> {
         let mut found = BTreeMap::new();
         for root in self.roots.iter() {
-            let Some(shard) = root.shard(&self.loader, folder) else { continue };
-            for (spelling, files) in shard.await?.iter().filter(|(spelling, _)| path::normalize(spelling) == folder) {
-                for (name, &size) in files {
-                    let key = name.to_lowercase();
-                    if only.is_none_or(|only| only == key) {
-                        let path = path::join(spelling, name);
-                        let url = format!("{}{}", root.url, utf8_percent_encode(&path, ESCAPED_IN_PATHS));
-                        found.insert(key, FileRef { path, url, size });
-                    }
-                }
+            for (key, file) in root.files_in(&self.loader, &path::normalize(folder), None).await? {
+                found.insert(key, file);
             }
         }
         Ok(found)
@@ -110,6 +117,43 @@ impl Catalog {
 }
 
 impl Root {
+    fn file(&self, path: String, host_path: &str, size: u64) -> FileRef {
+        FileRef { path, url: format!("{}{}", self.url, utf8_percent_encode(host_path, ESCAPED_IN_PATHS)), size }
+    }
+
+    async fn files_in(
+        &self,
+        loader: &Loader,
+        folder: &str,
+        only: Option<&str>,
+    ) -> Result<Vec<(String, FileRef)>, LoadError> {
+        let Some(shard) = self.shard(loader, folder) else { return Ok(Vec::new()) };
+        let (mut found, mut sizes) = (Vec::new(), Vec::new());
+        for (key, files) in shard.await?.iter() {
+            let (spelling, host_folder) = index::folders_of(key);
+            let is_local_folder = self.url.starts_with(LOCAL_SCHEME) && !host_folder.starts_with(Unpack::FOLDER);
+            if path::normalize(spelling) != folder {
+                continue;
+            }
+            for (name, &size) in files {
+                let key = name.to_lowercase();
+                if only.is_none_or(|only| only == key) {
+                    let file = self.file(path::join(spelling, name), &path::join(host_folder, name), size);
+                    // A local folder's index has no sizes. Textures come by the thousand, and do without.
+                    if is_local_folder && !key.ends_with(".blp") {
+                        let at = found.len();
+                        sizes.push(loader.local_size(&file.url).map(move |size| (at, size)));
+                    }
+                    found.push((key, file));
+                }
+            }
+        }
+        for (at, size) in join_all(sizes).await {
+            found[at].1.size = size;
+        }
+        Ok(found)
+    }
+
     fn shard(&self, loader: &Loader, folder: &str) -> Option<SharedShard> {
         self.head.shard_range(folder).map(|range| self.shard_at(loader, range))
     }

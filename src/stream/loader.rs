@@ -21,6 +21,9 @@ pub trait Host {
         request: &[u8],
         affinity: Option<&str>,
     ) -> LocalBoxFuture<'static, Result<Vec<u8>, String>>;
+
+    /// The size of a loose file on the user's own disk.
+    fn local_size(&self, url: &str) -> LocalBoxFuture<'static, u64>;
 }
 
 #[derive(Clone)]
@@ -37,6 +40,10 @@ impl Loader {
         let affinity = job.file().filter(|_| job.reads_ranges()).map(|file| file.url.as_str());
         let reply = self.0.run(J::NAME, &postcard::to_allocvec(&job).unwrap_or_default(), affinity);
         async move { decode_reply(file, reply.await) }
+    }
+
+    pub fn local_size(&self, url: &str) -> LocalBoxFuture<'static, u64> {
+        self.0.local_size(url)
     }
 
     /// Drives `future` in the background, and wakes the scene when it is done.

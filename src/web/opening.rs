@@ -10,7 +10,8 @@ use serde::Serialize;
 use wasm_bindgen::JsValue;
 use web_sys::Url;
 
-use super::js::{self, to_js};
+use super::js::{self, from_js, to_js};
+use super::local::name_of;
 use super::shell::{Shell, Shown};
 use super::text;
 use crate::scene::{Context, Destination};
@@ -43,25 +44,28 @@ impl Drop for Opening {
 
 #[derive(Default)]
 pub struct Request {
-    root_urls: Option<Vec<String>>,
+    data: Option<JsValue>,
+    is_reload: bool,
     map: Option<String>,
     view: Option<Value>,
     settings: Option<Value>,
 }
 
 impl Request {
-    pub fn parse(options: &Value) -> Result<Self, String> {
-        if *options == Value::Null {
+    pub fn reload() -> Self {
+        Self { is_reload: true, ..Self::default() }
+    }
+
+    pub fn parse(js_options: &JsValue) -> Result<Self, String> {
+        let options = from_js(js_options);
+        if options == Value::Null {
             return Ok(Self::default());
         }
         let fields = options.fields("open", ["data", "map", "view", "settings"])?;
         let [data, map, view, settings] = fields.map(|field| field.filter(|value| **value != Value::Null));
-        let root_urls = |data: &Value| {
-            let roots = if let Value::List(roots) = data { roots } else { std::slice::from_ref(data) };
-            roots.iter().map(|root| root_url(root.text("data")?)).collect()
-        };
         Ok(Self {
-            root_urls: data.map(root_urls).transpose()?,
+            data: data.and_then(|_| js_sys::Reflect::get(js_options, &"data".into()).ok()),
+            is_reload: false,
             map: map.map(|map| map.text("map")).transpose()?.map(str::to_owned),
             view: view.cloned(),
             settings: settings.cloned(),
@@ -105,7 +109,8 @@ impl Shell {
             let loaded = work.await.map_err(|_| js::abort_error("another map was opened instead"))?;
             shell.source.borrow_mut().opening = None;
             shell.wake();
-            let (shown, problems) = loaded.map_err(js::error)?;
+            let (shown, problems) = loaded?;
+            shell.local.keep_only(shell.source.borrow().root_urls.clone());
             shell.shown.replace(Some(shown));
             shell.problems.replace(problems);
             shell.frames.start_over();
@@ -125,32 +130,47 @@ impl Shell {
         self.shown.borrow().as_ref().map(|shown| MapInfo::new(&shown.map, shown.scene.title()))
     }
 
-    async fn load(self: Rc<Self>, request: Request) -> Result<(Shown, Problems), String> {
+    async fn load(self: Rc<Self>, mut request: Request) -> Result<(Shown, Problems), JsValue> {
         let report = |error: LoadError| {
             self.problems.borrow().report(error.clone());
-            error.to_string()
+            js::error(error.to_string())
         };
-        let root_urls = {
-            let mut source = self.source.borrow_mut();
-            if let Some(root_urls) = request.root_urls {
-                source.root_urls = root_urls;
-            }
-            if source.root_urls.is_empty() { vec![root_url(DEFAULT_ROOT)?] } else { source.root_urls.clone() }
-        };
+        if let Some(data) = &request.data {
+            let root_urls = self.root_urls(data).await?;
+            self.source.borrow_mut().root_urls = root_urls;
+        }
+        let mut root_urls = self.source.borrow().root_urls.clone();
+        if root_urls.is_empty() {
+            root_urls.push(root_url(DEFAULT_ROOT).map_err(js::error)?);
+        }
+        if request.is_reload {
+            self.local.refresh(root_urls.clone()).await?;
+        }
         self.workers.start_session();
         let catalog = Catalog::open(&self.loader, &root_urls).await.map_err(report)?;
         self.source.borrow_mut().catalog = Some(catalog.clone());
 
+        let shown_map = || self.shown.borrow().as_ref().map(|shown| shown.map.name.clone());
+        if request.is_reload {
+            request.map = shown_map();
+        }
+        let faults: Vec<_> = catalog.heads().flat_map(|(_, head)| head.faults.clone()).collect();
         let wanted = request.map.as_deref().map(path::normalize);
         let is_wanted = |map: &MapEntry| wanted.as_ref().is_none_or(|wanted| path::normalize(&map.name) == *wanted);
-        let map = catalog.maps().into_iter().find(is_wanted).ok_or_else(|| match &request.map {
-            Some(name) => format!("there is no map called \"{name}\" in {}", root_urls.join(", ")),
-            None => format!("there is no map (.wdt, .adt or .map file) in {}", root_urls.join(", ")),
+        let map = catalog.maps().into_iter().find(is_wanted).ok_or_else(|| {
+            let which = request
+                .map
+                .as_ref()
+                .map_or("(.wdt, .adt or .map file)".to_owned(), |name| format!("called \"{name}\""));
+            let names: Vec<_> = root_urls.iter().map(|url| name_of(url)).collect();
+            let causes: String = faults.iter().map(|fault| format!("; {fault}")).collect();
+            js::error(format!("there is no map {which} in {}{causes}", names.join(", ")))
         })?;
         if let Some(settings) = &request.settings {
-            self.games.settings(map.kind).apply(settings)?;
+            self.games.settings(map.kind).apply(settings).map_err(js::error)?;
         }
         let problems = Problems::of_map(&map.name);
+        faults.into_iter().for_each(|fault| problems.report(fault));
         let context = Context {
             loader: self.loader.clone(),
             catalog,
@@ -160,8 +180,12 @@ impl Shell {
             has_bc: self.screen.borrow().as_ref().is_some_and(|screen| screen.gpu.has_bc()),
         };
         let mut scene = self.games.open(context, &map).await.map_err(report)?;
+        if request.is_reload {
+            // As it is by now, since the old picture could be steered all the while.
+            request.view = self.with_scene(|scene| from_js(&to_js(&scene.view())));
+        }
         if let Some(view) = &request.view {
-            scene.look(view)?;
+            scene.look(view).map_err(js::error)?;
         }
         Ok((Shown { map, scene }, problems))
     }

@@ -10,12 +10,14 @@ use glam::UVec2;
 use js_sys::Function;
 use realmview_formats::index::{MapEntry, MapKind};
 use wasm_bindgen::prelude::*;
-use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
+use web_sys::{Blob, CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
 
 use super::frame_loop::FrameLoop;
 use super::js::{self, Listener, to_js};
+use super::local::LocalFiles;
 use super::opening::Source;
 use super::screen::Screen;
+use super::tools::answerer;
 use super::workers::{Place, Workers};
 use super::{input, recovery};
 use crate::games::Games;
@@ -28,6 +30,7 @@ pub struct Shell {
     pub canvas: HtmlCanvasElement,
     pub events: EventTarget,
     pub workers: Rc<Workers>,
+    pub local: Rc<LocalFiles>,
     pub loader: Loader,
     pub games: Games,
     pub builtin_root: String,
@@ -57,10 +60,12 @@ impl Shell {
     pub async fn new(
         canvas: HtmlCanvasElement,
         make_worker: Function,
+        load_local_files: Function,
         builtin_root: String,
     ) -> Result<Rc<Self>, JsValue> {
         // The workers compile while the device is being made.
         let workers = Workers::start(make_worker);
+        let local = LocalFiles::new(load_local_files, Rc::clone(&workers));
         let screen = Screen::new(&canvas).await.map_err(|cause| js::error(format!("no graphics device: {cause}")))?;
         let viewport = screen.viewport(&canvas).unwrap_or(Viewport { size_px: UVec2::ONE, density: 1.0 });
         let events = EventTarget::new()?;
@@ -76,10 +81,15 @@ impl Shell {
                 on_resize.upgrade().inspect(|shell| shell.wake());
             }));
             Self {
-                loader: Loader::new(Rc::new(BrowserHost { shell: shell.clone(), workers: Rc::clone(&workers) })),
+                loader: Loader::new(Rc::new(BrowserHost {
+                    shell: shell.clone(),
+                    workers: Rc::clone(&workers),
+                    local: Rc::clone(&local),
+                })),
                 canvas,
                 events,
                 workers,
+                local,
                 games: Games::default(),
                 builtin_root,
                 screen: RefCell::new(Some(screen)),
@@ -112,6 +122,7 @@ impl Shell {
         self.screen.take();
         self.listeners.take();
         self.resizes.disconnect();
+        self.local.keep_only(Vec::new());
         self.workers.stop();
         self.frames.stop();
     }
@@ -161,6 +172,7 @@ impl Drop for Shell {
 struct BrowserHost {
     shell: Weak<Shell>,
     workers: Rc<Workers>,
+    local: Rc<LocalFiles>,
 }
 
 impl Host for BrowserHost {
@@ -178,6 +190,12 @@ impl Host for BrowserHost {
         request: &[u8],
         affinity: Option<&str>,
     ) -> LocalBoxFuture<'static, Result<Vec<u8>, String>> {
-        Box::pin(self.workers.run(name, request, Place::Decoder { affinity }, None))
+        let answerer = answerer(Rc::downgrade(&self.local), None, Rc::new(|_, _| ()));
+        Box::pin(self.workers.run(name, request, Place::Decoder { affinity }, answerer))
+    }
+
+    fn local_size(&self, url: &str) -> LocalBoxFuture<'static, u64> {
+        let file = Rc::clone(&self.local).read(url.to_owned(), None);
+        Box::pin(async { file.await.dyn_into::<Blob>().map_or(0, |file| file.size() as u64) })
     }
 }

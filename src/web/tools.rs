@@ -1,6 +1,6 @@
-//! Running a tool in the tools worker, and answering what it asks of the catalog.
+//! Running a tool in the tools worker, and answering what a running job asks.
 
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use js_sys::Uint8Array;
 use realmview_tools::Tool;
@@ -8,6 +8,7 @@ use realmview_worker::{LoadError, Question};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
+use super::local::LocalFiles;
 use super::shell::Shell;
 use super::workers::{Answerer, Place};
 use crate::stream::{Catalog, decode_reply};
@@ -22,18 +23,27 @@ impl Shell {
         let catalog = self.source.borrow().catalog.clone();
         let maps = catalog.as_ref().map(Catalog::maps).unwrap_or_default();
         let request = postcard::to_allocvec(&(maps, tool)).unwrap_or_default();
-        let reply = self.workers.run(T::NAME, &request, Place::Tools, Some(answerer(catalog, Rc::new(progress))));
+        let reply = self.workers.run(
+            T::NAME,
+            &request,
+            Place::Tools,
+            answerer(Rc::downgrade(&self.local), catalog, Rc::new(progress)),
+        );
         async move { decode_reply(T::NAME.to_owned(), reply.await) }
     }
 }
 
-fn answerer(catalog: Option<Catalog>, progress: Rc<dyn Fn(u32, u32)>) -> Answerer {
+pub fn answerer(local: Weak<LocalFiles>, catalog: Option<Catalog>, progress: Rc<dyn Fn(u32, u32)>) -> Answerer {
     Rc::new(move |question| {
-        let (catalog, progress) = (catalog.clone(), Rc::clone(&progress));
+        let (local, catalog, progress) = (local.upgrade(), catalog.clone(), Rc::clone(&progress));
         Box::pin(async move {
             match (question, catalog) {
                 (Question::List(folder), Some(catalog)) => encode(&catalog.list(&folder).await),
                 (Question::Find(file), Some(catalog)) => encode(&catalog.find(&file).await),
+                (Question::Local { url, range }, _) => match local {
+                    Some(local) => local.read(url, range).await,
+                    None => JsValue::NULL,
+                },
                 (Question::Progress { done, total }, _) => {
                     progress(done, total);
                     JsValue::NULL

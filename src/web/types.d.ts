@@ -3,8 +3,12 @@ export type Settings = TerrainSettings | MirSettings;
 type Patch<T> = T extends object ? { [Name in keyof T]?: Patch<T[Name]> } : T;
 export type SettingsPatch = Patch<Settings>;
 
+export type LocalItem = File | FileSystemHandle | FileSystemEntry;
+/** Data roots, lowest first. A list inside the list is one pick, whose archives stack in the game's order. */
+export type Data = string | URL | LocalItem | FileList | (string | URL | LocalItem | FileList | LocalItem[])[];
+
 export interface OpenOptions {
-    data?: string | URL | (string | URL)[];
+    data?: Data;
     map?: string;
     view?: Partial<View>;
     settings?: SettingsPatch;

@@ -45,23 +45,18 @@ impl Viewer {
         canvas: HtmlCanvasElement,
         #[wasm_bindgen(js_name = makeWorker, unchecked_param_type = "(kind: 'decoder' | 'tools') => Worker")]
         make_worker: Function,
+        #[wasm_bindgen(js_name = loadLocalFiles, unchecked_param_type = "() => Promise<object>")]
+        load_local_files: Function,
         builtin: Option<String>,
     ) -> Result<Viewer, JsValue> {
         console_error_panic_hook::set_once();
         let builtin_root = root_url(builtin.as_deref().unwrap_or("builtin/")).map_err(js::error)?;
-        Ok(Self(Shell::new(canvas, make_worker, builtin_root).await?))
+        Ok(Self(Shell::new(canvas, make_worker, load_local_files, builtin_root).await?))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Promise<void>")]
     pub fn open(&self, #[wasm_bindgen(unchecked_param_type = "OpenOptions")] options: JsValue) -> Promise {
-        let request = Request::parse(&from_js(&options)).map_err(js::error);
-        match self.alive().and(request) {
-            Ok(request) => {
-                let opened = self.0.open(request);
-                future_to_promise(async { opened.await.map(|()| JsValue::UNDEFINED) })
-            }
-            Err(error) => Promise::reject(&error),
-        }
+        self.open_request(Request::parse(&options))
     }
 
     #[wasm_bindgen(unchecked_return_type = "Promise<MapInfo[]>")]
@@ -214,6 +209,16 @@ impl Viewer {
 impl Viewer {
     pub(super) fn alive(&self) -> Result<(), JsValue> {
         if self.0.is_disposed() { Err(js::error("this viewer has been disposed")) } else { Ok(()) }
+    }
+
+    pub(super) fn open_request(&self, request: Result<Request, String>) -> Promise {
+        match self.alive().and(request.map_err(js::error)) {
+            Ok(request) => {
+                let opened = self.0.open(request);
+                future_to_promise(async { opened.await.map(|()| JsValue::UNDEFINED) })
+            }
+            Err(error) => Promise::reject(&error),
+        }
     }
 
     pub(super) fn ask_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Result<T, JsValue> {

@@ -43,7 +43,7 @@ struct Slot {
     worker: Worker,
     /// Messages held back until the worker is ready, when this becomes `None`.
     backlog: Option<Vec<Array>>,
-    jobs: BTreeMap<u32, (oneshot::Sender<Reply>, Option<Answerer>)>,
+    jobs: BTreeMap<u32, (oneshot::Sender<Reply>, Answerer)>,
     _listeners: [Listener; 2],
 }
 
@@ -94,7 +94,7 @@ impl Workers {
         name: &str,
         request: &[u8],
         place: Place,
-        answerer: Option<Answerer>,
+        answerer: Answerer,
     ) -> impl Future<Output = Reply> + use<> {
         let id = self.next_id.replace(self.next_id.get().wrapping_add(1));
         let (sender, reply) = oneshot::channel();
@@ -148,9 +148,7 @@ impl Workers {
         };
         let body = message.get(1).unchecked_into::<Uint8Array>().to_vec();
         if let Ok(port) = message.get(3).dyn_into::<MessagePort>() {
-            if let (Some((_, Some(answerer))), Ok(question)) =
-                (slot.jobs.get(&(id as u32)), postcard::from_bytes(&body))
-            {
+            if let (Some((_, answerer)), Ok(question)) = (slot.jobs.get(&(id as u32)), postcard::from_bytes(&body)) {
                 let answer = answerer(question);
                 wasm_bindgen_futures::spawn_local(async move { drop(port.post_message(&answer.await)) });
             }

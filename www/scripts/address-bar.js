@@ -1,7 +1,7 @@
 // Keeps the address and the viewer in step, both ways. Each map is a step in the history; camera and settings are not.
 
 import { formatHash, parseHash } from './link.js';
-import { hideNotice, messageOf, raiseCurtain, showFailure } from './messages.js';
+import { hideNotice, isSuperseded, messageOf, raiseCurtain, showFailure } from './messages.js';
 import { changed, defaults, nest } from './settings.js';
 
 /** @import { Link } from './link.js' */
@@ -9,9 +9,6 @@ import { changed, defaults, nest } from './settings.js';
 
 /** Safari throws if the history changes more than 100 times in 30 seconds. */
 const WRITE_INTERVAL_MS = 350;
-
-/** @param {unknown} error */
-const isSuperseded = (error) => error instanceof Error && error.name === 'AbortError';
 
 export class AddressBar {
   #viewer;

@@ -45,6 +45,8 @@ function startOnce(build) {
   return start;
 }
 
+const loadLocalFiles = async () => new (await import('./local-files.js')).LocalFiles();
+
 /** @param {'decoder' | 'tools'} kind */
 const makeWorker = (kind) =>
   // Bundlers find a worker only in this very form.
@@ -64,7 +66,7 @@ export async function createViewer(canvas, only, builtin = new URL('../builtin/'
     if (!(await backend.isOffered())) continue;
     const build = await backend.load();
     await startOnce(build);
-    return build.Viewer.create(canvas, makeWorker, builtin);
+    return build.Viewer.create(canvas, makeWorker, loadLocalFiles, builtin);
   }
   const labels = candidates.map((backend) => backend.label).join(' or ');
   throw new DOMException(`This browser does not offer ${labels}.`, 'NotSupportedError');

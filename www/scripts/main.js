@@ -28,7 +28,9 @@ async function start() {
   const ownData = document.querySelector('meta[name=realmview-data]')?.getAttribute('content');
   const addressBar = new AddressBar(viewer, ownData && data.length === 0 ? [ownData] : data, notify);
   await addressBar.read();
-  panel?.showPanel(viewer, data, (map) => addressBar.go(map));
+  const changes = document.querySelector('meta[name=realmview-changes]')?.getAttribute('content');
+  if (changes) (await import('./changes.js')).followChanges(viewer, changes, notify);
+  panel?.showPanel(viewer, data, (map) => addressBar.go(map), !changes && data.length === 0);
   // Taking the focus inside a frame would take it from the page around it.
   if (window === top) canvas.focus({ focusVisible: false });
   window.viewer = viewer;

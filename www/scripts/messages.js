@@ -11,6 +11,9 @@ byId('notice-close').onclick = hideNotice;
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
+/** @param {unknown} error */
+export const isSuperseded = (error) => error instanceof Error && error.name === 'AbortError';
+
 /**
  * @param {string} title
  * @param {string} text

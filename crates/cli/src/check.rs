@@ -29,7 +29,8 @@ pub struct Arguments {
 pub fn run(Arguments { choice, all, json }: Arguments) -> Result<ExitCode> {
     let (listing, maps) = choice.open()?;
     let check = Check { maps, all_lines: choice.map.is_empty(), encoding: choice.encoding };
-    let problems = finish(check.problems(&Cores(&listing)))?;
+    let mut problems: Vec<Problem> = listing.faults().into_iter().map(Into::into).collect();
+    problems.extend(finish(check.problems(&Cores(&listing)))?);
     if json {
         let json = serde_json::to_string_pretty(&BTreeMap::from([("problems", &problems)]))?;
         writeln!(io::stdout(), "{json}")?;

@@ -48,7 +48,8 @@ impl Choice {
         let mut maps = if self.map.is_empty() { self.own(all)? } else { self.named(&all)? };
         maps.sort_by_cached_key(|map| (map.kind, map.name.to_lowercase()));
         maps.dedup();
-        ensure!(!maps.is_empty(), "there is no map (.wdt, .adt or .map file) in {}", self.path.display());
+        let causes: String = listing.faults().iter().map(|fault| format!("; {}", plain(&fault.to_string()))).collect();
+        ensure!(!maps.is_empty(), "there is no map (.wdt, .adt or .map file) in {}{causes}", self.path.display());
         Ok((listing, maps))
     }
 
@@ -56,11 +57,8 @@ impl Choice {
     fn own(&self, mut maps: Vec<MapEntry>) -> Result<Vec<MapEntry>> {
         if !self.base.is_empty() {
             let own = Roots::new(std::slice::from_ref(&self.path))?.scan().maps();
-            let stem = |map: &MapEntry| (map.kind, path::stem_and_extension(&map.path).0.to_lowercase());
             let is_at = |a: &MapEntry, b: &MapEntry| path::normalize(&a.path) == path::normalize(&b.path);
-            // Loose files move to their map's folder when they are laid over a base.
-            let moved: Vec<_> = own.iter().filter(|own| !maps.iter().any(|map| is_at(own, map))).map(stem).collect();
-            maps.retain(|map| own.iter().any(|own| is_at(own, map)) || moved.contains(&stem(map)));
+            maps.retain(|map| own.iter().any(|own| is_at(own, map)));
         }
         Ok(maps)
     }

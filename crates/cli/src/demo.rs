@@ -21,7 +21,7 @@ pub fn copy_into(site: &Path) -> Result<()> {
         let root = site.join(name);
         let listing = Roots::new(&[source])?.scan();
         for file in listing.files() {
-            write_file(&root, &file.name, &fs::read(&file.location)?)?;
+            write_file(&root, &file.name, &file.read(None)?)?;
         }
         write_file(&root, index::FILE_NAME, &listing.index()?)?;
     }

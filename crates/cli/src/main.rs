@@ -3,7 +3,6 @@
 mod check;
 mod choice;
 mod cores;
-mod data;
 mod demo;
 mod export;
 mod import;
@@ -34,12 +33,12 @@ struct Arguments {
 enum Command {
     /// Serve the viewer and a folder of game files, to this computer only
     Serve {
-        /// The folder of game files [default: the demo worlds]
+        /// A folder of game files, one such file, a ZIP or an MPQ [default: the demo worlds]
         dir: Option<PathBuf>,
         /// The port; 0 takes any free one [default: 8080, or a free one if that is taken]
         #[arg(long, value_name = "N")]
         port: Option<u16>,
-        /// A folder for the files that DIR lacks, such as a stock client; repeat it, and later ones win
+        /// A folder or archive for the files that DIR lacks, such as a stock client; repeat it, and later ones win
         #[arg(long, value_name = "PATH")]
         base: Vec<PathBuf>,
     },
@@ -85,9 +84,9 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Index { dir, out } => {
             let is_game_file = out.file_name().and_then(|name| kinds::access(&name.to_string_lossy())).is_some();
             ensure!(!is_game_file, "{} is the name of a game file; name the index realmview.json", out.display());
-            let listing = Roots::new(&[dir])?.scan();
+            let listing = Roots::hosted(&dir)?.scan();
             listing.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-            fs::write(&out, listing.index()?).with_context(|| format!("cannot write {}", out.display()))?;
+            fs::write(&out, listing.index_in_place()?).with_context(|| format!("cannot write {}", out.display()))?;
             println!("Wrote {}: {}", out.display(), listing.summary());
             Ok(())
         }

@@ -5,14 +5,16 @@
 //! the folders that it uses.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{kinds, path};
+use crate::{Problem, kinds, path};
 
 pub const FILE_NAME: &str = "realmview.json";
 pub const VERSION: u32 = 1;
+const ELSEWHERE: &str = "//";
 const FILES_PER_SHARD: usize = 400;
 /// It ends the head. No JSON string can hold it, since its quotes would be escaped there.
 const SHARDS_KEY: &[u8] = br#","shards":["#;
@@ -39,12 +41,54 @@ pub struct Head {
     pub maps: Vec<MapEntry>,
     /// Where each shard ends, in bytes from the start of the first.
     pub shard_ends: Vec<u32>,
+    /// Where the host also answers for files that no shard lists: those of an MPQ without a listfile.
+    #[serde(default)]
+    pub unlisted_in: Option<String>,
+    #[serde(default)]
+    pub faults: Vec<Fault>,
 }
 
-/// Folder, then file name, to size in bytes; all spelled as on the host.
+/// An archive of the root that could not be opened.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fault {
+    pub file: String,
+    pub cause: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{} {}", self.file, self.cause)
+    }
+}
+
+impl From<Fault> for Problem {
+    fn from(fault: Fault) -> Self {
+        let fix = "Download or pack the archive again, or remove it. The other files are shown without it.";
+        Self::error("unreadable-archive", fault.file, fault.cause, fix)
+    }
+}
+
+pub struct Listed<'a> {
+    /// The game's path, with `/`.
+    pub name: &'a str,
+    pub size: u64,
+    pub host_folder: String,
+}
+
+/// The folder as the game knows it, and as the host has it, from its key in a shard.
+pub fn folders_of(key: &str) -> (&str, &str) {
+    key.split_once(ELSEWHERE).unwrap_or((key, key))
+}
+
+/// Folder, then file name, to size in bytes; all spelled as on the host. A folder that the host keeps elsewhere than
+/// the game does is written `World/Maps/a//client/World/Maps/a`.
 pub type Shard = BTreeMap<String, BTreeMap<String, u64>>;
 
 impl Head {
+    pub fn is_empty(&self) -> bool {
+        self.unlisted_in.is_none() && self.shard_ends == ["{}".len() as u32]
+    }
+
     /// The bytes of each shard, counted from the start of the first.
     pub fn shard_ranges(&self) -> impl Iterator<Item = Range<u64>> {
         let ends = self.shard_ends.iter().map(|&end| u64::from(end));
@@ -75,16 +119,26 @@ fn shard_of(folder: &str, shards: usize) -> usize {
 
 /// The index of `files`: paths from the root, with `/`, and their sizes. Only game files are listed.
 pub fn write(files: &BTreeMap<String, u64>) -> serde_json::Result<Vec<u8>> {
-    let files: Vec<_> = files.iter().filter(|(file, _)| kinds::access(file).is_some()).collect();
+    let listed = files.iter().map(|(name, &size)| Listed { name, size, host_folder: path::split(name).0.to_owned() });
+    write_listed(listed.collect(), None, Vec::new())
+}
+
+pub fn write_listed(
+    mut files: Vec<Listed>,
+    unlisted_in: Option<String>,
+    faults: Vec<Fault>,
+) -> serde_json::Result<Vec<u8>> {
+    files.retain(|file| kinds::access(file.name).is_some());
     let mut shards = vec![Shard::new(); files.len().div_ceil(FILES_PER_SHARD).max(1)];
-    for &(file, &size) in &files {
-        let (folder, name) = path::split(file);
+    for Listed { name, size, host_folder } in &files {
+        let (folder, name) = path::split(name);
+        let key = if folder == host_folder { folder.to_owned() } else { [folder, host_folder].join(ELSEWHERE) };
         let shard = shard_of(folder, shards.len());
-        shards[shard].entry(folder.to_owned()).or_default().insert(name.to_owned(), size);
+        shards[shard].entry(key).or_default().insert(name.to_owned(), *size);
     }
 
-    let mut head =
-        Head { version: VERSION, maps: maps(files.iter().map(|(file, _)| file.as_str())), ..Head::default() };
+    let maps = maps(files.iter().map(|file| file.name));
+    let mut head = Head { version: VERSION, maps, shard_ends: Vec::new(), unlisted_in, faults };
     let mut body = Vec::new();
     for shard in &shards {
         serde_json::to_writer(&mut body, shard)?;

@@ -9,6 +9,7 @@ mod data;
 pub mod export;
 pub mod inspect;
 pub mod publish;
+pub mod source;
 mod tool;
 mod usage;
 

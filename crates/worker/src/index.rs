@@ -5,7 +5,7 @@ use std::ops::Range;
 use realmview_formats::index::{self, Head, Shard};
 use serde::{Deserialize, Serialize};
 
-use crate::{FileRef, Files, Job, LoadError};
+use crate::{Failure, FileRef, Files, Job, LoadError};
 
 /// Enough for the whole index of a few maps, so that most roots take one request.
 const FIRST_READ_BYTES: u64 = 64 << 10;
@@ -80,5 +80,25 @@ impl Job for ShardJob {
     async fn run(self, files: &dyn Files) -> Result<Shard, LoadError> {
         let json = files.read(&self.0, Some(self.1)).await?;
         serde_json::from_slice(&json).map_err(|cause| self.0.unreadable(cause))
+    }
+}
+
+/// Whether the host has a file that its index does not list.
+#[derive(Serialize, Deserialize)]
+pub struct ProbeJob(pub FileRef);
+
+impl Job for ProbeJob {
+    const NAME: &'static str = "index-probe";
+    type Output = bool;
+
+    fn file(&self) -> Option<&FileRef> {
+        Some(&self.0)
+    }
+
+    async fn run(self, files: &dyn Files) -> Result<bool, LoadError> {
+        match files.read(&self.0, Some(0..1)).await {
+            Err(error) if error.failure == Failure::Missing => Ok(false),
+            read => read.map(|_| true),
+        }
     }
 }

@@ -13,7 +13,7 @@ pub mod terrain;
 
 pub use files::{Failure, FileRef, Files, LoadError};
 pub use job::{Job, Picture};
-pub use question::Question;
+pub use question::{LOCAL_SCHEME, Question};
 
 /// Runs the job called `name` on its encoded request, and encodes the result. `None` if the request is not of this build.
 pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8>> {
@@ -27,6 +27,7 @@ pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8
     jobs! {
         index::HeadJob,
         index::ShardJob,
+        index::ProbeJob,
         mir::CellsJob,
         mir::CensusJob,
         mir::ImagesJob,

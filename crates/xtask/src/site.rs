@@ -69,12 +69,12 @@ pub fn release(sh: &Shell) -> Result<PathBuf> {
 /// Trunk cannot leave out one back end, and redoes every module on each run; this does only what changed.
 pub fn dev(sh: &Shell, backends: &[Backend]) -> Result<()> {
     setup::wasm(sh)?;
-    for backend in backends {
-        let feature = backend.feature();
-        dev_module(sh, "realmview", &format!("viewer-{feature}"), feature)?;
+    for (nth, backend) in backends.iter().enumerate() {
+        let viewer = format!("viewer-{}", backend.feature());
+        // Built in one run, the three share their features, and so compile what they have in common once.
+        let workers: &[&str] = if nth == 0 { &["decoder", "tools"] } else { &[] };
+        dev_modules(sh, &[&[viewer.as_str()], workers].concat(), backend.feature())?;
     }
-    dev_module(sh, "realmview-worker", "decoder", "")?;
-    dev_module(sh, "realmview-tools", "tools", "")?;
     copy_folder(sh, Path::new("www"), Path::new(DEV_SITE))
 }
 
@@ -85,8 +85,14 @@ pub fn worlds(sh: &Shell) -> Result<()> {
     Ok(cmd!(sh, "cargo run --package realmview-cli -- site-data {site}").run()?)
 }
 
-fn dev_module(sh: &Shell, package: &str, binary: &str, features: &str) -> Result<()> {
-    cmd!(sh, "cargo build --target {WASM_TARGET} --package {package} --bin {binary} --features={features}").run()?;
+fn dev_modules(sh: &Shell, binaries: &[&str], feature: &str) -> Result<()> {
+    let packages = ["realmview", "realmview-worker", "realmview-tools"].map(|package| format!("--package={package}"));
+    let chosen = binaries.iter().map(|binary| format!("--bin={binary}"));
+    cmd!(sh, "cargo build --target {WASM_TARGET} {packages...} {chosen...} --features=realmview/{feature}").run()?;
+    binaries.iter().try_for_each(|binary| bind(sh, binary))
+}
+
+fn bind(sh: &Shell, binary: &str) -> Result<()> {
     let compiled = setup::target_dir(sh).join(format!("{WASM_TARGET}/debug/{binary}.wasm"));
     let out = sh.current_dir().join(DEV_SITE).join("wasm");
     let modified = |file: &Path| file.metadata().and_then(|metadata| metadata.modified()).ok();

@@ -20,7 +20,7 @@ pub fn run(sh: &Shell, git_install: bool) -> Result<()> {
     cmd!(sh, "cargo fmt --all --check").run()?;
     setup::npm(sh, &["run", "lint"])?;
     clippy(sh, &["--workspace"])?;
-    clippy(sh, &["--target", WASM_TARGET, "--package", "realmview-worker"])?;
+    clippy(sh, &["--target", WASM_TARGET, "--package", "realmview-worker", "--package", "realmview-tools"])?;
     for backend in Backend::ALL {
         clippy(sh, &["--target", WASM_TARGET, "--package", "realmview", "--features", backend.feature()])?;
     }

@@ -10,6 +10,7 @@ import { showInspecting } from './inspecting.js';
 import { showMaps } from './maps.js';
 import { showOverview } from './overview.js';
 import { showProblems } from './problems.js';
+import { showSources } from './sources.js';
 
 /** @import { Viewer } from '../types.js' */
 
@@ -21,8 +22,9 @@ const KIND_NAMES = { terrain: 'Terrain', mir: 'Mir map' };
  * @param {Viewer} viewer
  * @param {string[]} data The addresses of the data roots.
  * @param {(map: string) => void} openMap
+ * @param {boolean} isShowcase Whether the maps are the site's, and not ones that the visitor asked for.
  */
-export function showPanel(viewer, data, openMap) {
+export function showPanel(viewer, data, openMap, isShowcase) {
   const [fold, body] = [byId('fold'), byId('panel-body')];
   /** @param {boolean} isFolded */
   const setFolded = (isFolded) => {
@@ -44,6 +46,7 @@ export function showPanel(viewer, data, openMap) {
   showInspecting(viewer);
   showForeignHosts(data);
   showMaps(viewer, openMap);
+  showSources(viewer, isShowcase);
   showProblems(viewer, openMap);
   for (const show of [showOverview, showControls, showExports, showComparison, showFigures, showHelp]) show(viewer);
 }

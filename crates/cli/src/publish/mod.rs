@@ -57,7 +57,7 @@ pub fn run(Arguments { choice, out, server_data, data_url }: Arguments) -> Resul
     let put = |file: &FileRef, bytes: &[u8]| {
         let name = draft.write(&format!("{DATA}/{}", file.path), bytes);
         let name = name.map_err(|error| file.failed(Failure::Unreadable, format!("{error:#}")))?;
-        let source = listing.file(&file.url).map(|listed| listed.source.clone()).unwrap_or_default();
+        let source = listing.file(&file.url).map(|listed| listed.source).unwrap_or_default();
         let name = name[DATA.len() + 1..].to_owned();
         let file = Taken { source, name, bytes: bytes.len() as u64, source_bytes: file.size };
         taken.lock().unwrap_or_else(PoisonError::into_inner).push(file);

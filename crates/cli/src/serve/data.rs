@@ -2,11 +2,12 @@
 
 use std::fs::Metadata;
 use std::io::{Cursor, ErrorKind};
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use anyhow::Result;
-use axum::body::Bytes;
+use axum::body::{Body, Bytes};
 use axum::extract::{Path, State};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
@@ -17,13 +18,14 @@ use realmview_formats::kinds::{self, Access};
 use tokio::task::block_in_place;
 
 use super::reply::{Content, etag, wanted_range};
-use crate::roots::{Listing, Roots};
+use crate::roots::{GameFile, Listing, Roots};
+use crate::terminal::plain;
 
 /// FAT keeps times in steps of two seconds, the coarsest in use.
 const FILE_TIME_STEP: Duration = Duration::from_secs(2);
 
 pub struct Data {
-    roots: Roots,
+    roots: Arc<Roots>,
     latest: Mutex<Arc<Scan>>,
 }
 
@@ -34,7 +36,7 @@ struct Scan {
 }
 
 impl Data {
-    pub fn new(roots: Roots) -> Result<Self> {
+    pub fn new(roots: Arc<Roots>) -> Result<Self> {
         let data = Self { roots, latest: Mutex::default() };
         data.rescan()?;
         Ok(data)
@@ -51,7 +53,7 @@ impl Data {
     fn rescan(&self) -> Result<()> {
         let listing = self.roots.scan();
         for warning in listing.warnings.difference(&self.latest().listing.warnings) {
-            eprintln!("warning: {warning}");
+            eprintln!("warning: {}", plain(warning));
         }
         let scan = Scan { index: listing.index()?.into(), listing };
         *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(scan);
@@ -65,13 +67,15 @@ impl Data {
         }
         let index = self.latest().index.clone();
         let (etag, size) = (etag(&index), index.len() as u64);
-        Content { mime: mime::APPLICATION_JSON, etag, size, body: Cursor::new(index) }.reply_to(request).await
+        Content { mime: mime::APPLICATION_JSON, etag, size }.stream(request, Cursor::new(index)).await
     }
 
     async fn game_file(&self, name: &str, request: &HeaderMap) -> Result<Response, StatusCode> {
         let scan = self.latest();
         let listed = scan.listing.file(name).filter(|file| kinds::access(&file.name) == Some(Access::Served));
-        let location = listed.and_then(|file| block_in_place(|| self.roots.servable(&file.location)));
+        let file = listed.ok_or(StatusCode::NOT_FOUND)?;
+        let Some(location) = file.location() else { return packed_file(&file, request).await };
+        let location = block_in_place(|| self.roots.servable(location));
         let refusal = |error: std::io::Error| match error.kind() {
             ErrorKind::NotFound => StatusCode::NOT_FOUND,
             ErrorKind::PermissionDenied => StatusCode::FORBIDDEN,
@@ -80,8 +84,16 @@ impl Data {
         let body = tokio::fs::File::open(location.ok_or(StatusCode::NOT_FOUND)?).await.map_err(refusal)?;
         let metadata = body.metadata().await.map_err(refusal)?;
         let (etag, size) = (file_etag(&metadata), metadata.len());
-        Content { mime: mime::APPLICATION_OCTET_STREAM, etag, size, body }.reply_to(request).await
+        Content { mime: mime::APPLICATION_OCTET_STREAM, etag, size }.stream(request, body).await
     }
+}
+
+async fn packed_file(file: &GameFile, request: &HeaderMap) -> Result<Response, StatusCode> {
+    let read = |range: Range<u64>| async move {
+        let part = (range != (0..file.size())).then_some(range);
+        block_in_place(|| file.read(part)).map(Body::from).map_err(|error| error.to_string())
+    };
+    Content { mime: mime::APPLICATION_OCTET_STREAM, etag: None, size: file.size() }.reply(request, read).await
 }
 
 pub async fn file(

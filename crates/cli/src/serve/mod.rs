@@ -1,5 +1,6 @@
 //! `realmview serve`: the page at `/` and the user's game files under `/data/`, for this computer only.
 
+mod changes;
 mod data;
 mod page;
 mod reply;
@@ -28,6 +29,8 @@ const USUAL_PORT: u16 = 8080;
 pub fn run(roots: Roots, port: Option<u16>) -> Result<()> {
     tokio::runtime::Runtime::new()?.block_on(async {
         let listener = listen(port).await?;
+        let (roots, changes) = (Arc::new(roots), changes::Changes::default());
+        let _watcher = changes::watch(Arc::clone(&roots), changes.clone());
         let data = Arc::new(data::Data::new(roots)?);
         println!("Serving {} at http://{}/", data.summary(), listener.local_addr()?);
 
@@ -36,6 +39,7 @@ pub fn run(roots: Roots, port: Option<u16>) -> Result<()> {
             .route("/{*name}", get(page::file))
             .route("/data/{*name}", get(data::file))
             .with_state(data)
+            .route("/changes", get(changes::socket).with_state(changes))
             .layer(CompressionLayer::new().quality(CompressionLevel::Fastest))
             .layer(from_fn(keep_local));
         // Without it a small reply waits some 40 ms for the acknowledgement of its headers.

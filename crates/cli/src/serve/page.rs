@@ -9,6 +9,9 @@ use rust_embed::Embed;
 
 use super::reply::{Content, etag};
 
+/// Only a page that has it listens for changes, so a static site makes no such request.
+const CHANGES_TAG: &str = r#"<meta name="realmview-changes" content="changes">"#;
+
 #[derive(Embed)]
 #[folder = "$REALMVIEW_PAGE"]
 #[exclude = "data/*"]
@@ -24,11 +27,15 @@ pub async fn index(request: HeaderMap) -> Response {
 
 pub async fn file(Path(name): Path<String>, request: HeaderMap) -> Result<Response, StatusCode> {
     let file = Page::get(&name).ok_or(StatusCode::NOT_FOUND)?;
-    let content = Content {
-        mime: mime_guess::from_path(&name).first_or_octet_stream(),
-        etag: etag(file.metadata.sha256_hash()),
-        size: file.data.len() as u64,
-        body: Cursor::new(file.data),
-    };
-    content.reply_to(&request).await
+    let etag = etag(file.metadata.sha256_hash());
+    let mut bytes = file.data;
+    if name == "index.html" {
+        bytes = String::from_utf8_lossy(&bytes)
+            .replacen("</head>", &format!("{CHANGES_TAG}</head>"), 1)
+            .into_bytes()
+            .into();
+    }
+    let content =
+        Content { mime: mime_guess::from_path(&name).first_or_octet_stream(), etag, size: bytes.len() as u64 };
+    content.stream(&request, Cursor::new(bytes)).await
 }

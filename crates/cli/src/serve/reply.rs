@@ -19,11 +19,10 @@ use tokio_util::io::ReaderStream;
 
 const READ_BYTES: usize = 256 * 1024;
 
-pub struct Content<B> {
+pub struct Content {
     pub mime: Mime,
     pub etag: Option<ETag>,
     pub size: u64,
-    pub body: B,
 }
 
 pub fn etag(version: impl Hash) -> Option<ETag> {
@@ -46,8 +45,25 @@ pub fn wanted_range(request: &HeaderMap, size: u64) -> Option<Range<u64>> {
     Some(start..end)
 }
 
-impl<B: AsyncRead + AsyncSeek + Unpin + Send + 'static> Content<B> {
-    pub async fn reply_to(mut self, request: &HeaderMap) -> Result<Response, StatusCode> {
+impl Content {
+    pub async fn stream(
+        self,
+        request: &HeaderMap,
+        mut whole: impl AsyncRead + AsyncSeek + Unpin + Send + 'static,
+    ) -> Result<Response, StatusCode> {
+        let part = |range: Range<u64>| async move {
+            whole.seek(SeekFrom::Start(range.start)).await.map_err(|error| error.to_string())?;
+            Ok(Body::from_stream(ReaderStream::with_capacity(whole.take(range.end - range.start), READ_BYTES)))
+        };
+        self.reply(request, part).await
+    }
+
+    /// `read` gives the body, or the reason that the page will show for the file.
+    pub async fn reply<F: Future<Output = Result<Body, String>>>(
+        self,
+        request: &HeaderMap,
+        read: impl FnOnce(Range<u64>) -> F,
+    ) -> Result<Response, StatusCode> {
         let mut headers = HeaderMap::new();
         headers.typed_insert(CacheControl::new().with_no_cache());
         headers.typed_insert(AcceptRanges::bytes());
@@ -76,8 +92,9 @@ impl<B: AsyncRead + AsyncSeek + Unpin + Send + 'static> Content<B> {
         let length = range.end - range.start;
         headers.typed_insert(ContentLength(length));
         headers.typed_insert(ContentType::from(self.mime));
-        self.body.seek(SeekFrom::Start(range.start)).await.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
-        let body = Body::from_stream(ReaderStream::with_capacity(self.body.take(length), READ_BYTES));
-        Ok((status, headers, body).into_response())
+        Ok(match read(range).await {
+            Ok(body) => (status, headers, body).into_response(),
+            Err(cause) => (StatusCode::UNPROCESSABLE_ENTITY, cause).into_response(),
+        })
     }
 }

@@ -2,10 +2,13 @@
 
 #![cfg(test)]
 
+mod archives;
+mod changes;
 mod export;
 mod heightmaps;
 mod import;
 mod index;
 mod privacy;
+mod roots;
 mod serve;
 mod support;

@@ -55,13 +55,13 @@ fn ranges_follow_the_http_rules() {
 #[test]
 fn whole_files_are_compressed_and_ranges_are_not() {
     let (data, content) = (folder_of(&[]), "terrain ".repeat(100_000));
-    save(data.path(), "a_1_1.adt", &content);
+    save(data.path(), "a.blp", &content);
     let server = Server::of(data.path());
 
-    let whole = server.get_with("/data/a_1_1.adt", &["Accept-Encoding: gzip"]);
+    let whole = server.get_with("/data/a.blp", &["Accept-Encoding: gzip"]);
     assert!(whole.body.len() < content.len() / 10);
     assert_eq!(std::io::read_to_string(GzDecoder::new(&whole.body[..])).unwrap(), content);
-    let part = server.get_with("/data/a_1_1.adt", &["Accept-Encoding: gzip", "Range: bytes=8-400007"]);
+    let part = server.get_with("/data/a.blp", &["Accept-Encoding: gzip", "Range: bytes=8-400007"]);
     assert_eq!(part.text(), &content[8..400_008]);
 }
 
@@ -111,11 +111,11 @@ fn a_folder_with_no_map_is_served_with_one_warning() {
 }
 
 #[test]
-fn a_missing_folder_a_file_and_a_taken_port_are_named() {
-    let data = folder_of(&["0.map"]);
-    for name in ["absent", "0.map"] {
+fn a_missing_folder_a_foreign_file_and_a_taken_port_are_named() {
+    let data = folder_of(&["notes.txt"]);
+    for (name, cause) in [("absent", "cannot open"), ("notes.txt", "is not a folder, a game file")] {
         let message = refusal(realmview().arg("serve").arg(data.path().join(name)));
-        assert!(message.contains("cannot open the folder") && message.contains(name), "{message}");
+        assert!(message.contains(cause) && message.contains(name), "{message}");
     }
     let taken = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = taken.local_addr().unwrap().port().to_string();

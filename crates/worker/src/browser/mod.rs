@@ -10,8 +10,8 @@ use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use futures_util::future::{AbortHandle, LocalBoxFuture, abortable};
 use js_sys::{Array, Promise, Uint8Array};
-pub use reading::Reader;
 use reading::WholeFiles;
+pub use reading::{CHANGED_SINCE_CHOSEN, Reader};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{AbortController, DedicatedWorkerGlobalScope, MessageChannel, MessageEvent};

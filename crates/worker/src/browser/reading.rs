@@ -6,12 +6,16 @@ use std::{collections::BTreeMap, ops::Range, rc::Rc};
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use gloo_net::http::Request;
 use js_sys::Uint8Array;
+use realmview_formats::read;
 use serde::de::DeserializeOwned;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{AbortSignal, TextDecoder};
+use web_sys::{AbortSignal, Blob, TextDecoder};
 
-use crate::{Failure, FileRef, Files, LoadError, Question};
+use crate::{Failure, FileRef, Files, LOCAL_SCHEME, LoadError, Question};
+
+const MAX_READ_BYTES: u64 = 512 << 20;
+pub const CHANGED_SINCE_CHOSEN: &str = "has changed since it was opened, so press Reload";
 
 /// Files that a host sent whole when asked for a range, by URL. They stay outside wasm memory, which never shrinks.
 #[derive(Default)]
@@ -57,7 +61,36 @@ impl Reader {
         self.bytes_fetched.get()
     }
 
+    /// What the page has for a local address: see [`Question::Local`].
+    pub async fn local(&self, file: &FileRef, range: Option<Range<u64>>) -> Result<JsValue, LoadError> {
+        let answer = super::ask(self.job, &Question::Local { url: file.url.clone(), range }).await;
+        match answer.as_string() {
+            Some(cause) => Err(file.unreadable(cause)),
+            None if answer.is_null() => Err(file.failed(Failure::Missing, "is not there")),
+            None => Ok(answer),
+        }
+    }
+
+    async fn get_local(&self, file: &FileRef, range: Option<Range<u64>>) -> Result<Vec<u8>, LoadError> {
+        let bytes: Uint8Array = match self.local(file, range.clone()).await?.dyn_into::<Blob>() {
+            Ok(blob) => {
+                let changed = |_| file.unreadable(CHANGED_SINCE_CHOSEN);
+                let Range { start, end } = range.unwrap_or(0..blob.size() as u64);
+                let part = blob.slice_with_f64_and_f64(start as f64, end as f64).map_err(changed)?;
+                read::at_most("the file's size", part.size() as u64, MAX_READ_BYTES)
+                    .map_err(|error| file.unreadable(error))?;
+                Uint8Array::new(&JsFuture::from(part.array_buffer()).await.map_err(changed)?.into())
+            }
+            Err(bytes) => bytes.unchecked_into(),
+        };
+        self.bytes_fetched.update(|count| count + u64::from(bytes.length()));
+        Ok(bytes.to_vec())
+    }
+
     async fn get(&self, file: &FileRef, range: Option<Range<u64>>) -> Result<Vec<u8>, LoadError> {
+        if file.url.starts_with(LOCAL_SCHEME) {
+            return self.get_local(file, range).await;
+        }
         let mut request = Request::get(&file.url).abort_signal(Some(&self.abort));
         if let Some(range) = &range {
             if range.is_empty() {
@@ -78,6 +111,12 @@ impl Reader {
         match status {
             200 | 206 => {}
             416 => return Ok(Vec::new()),
+            // `realmview serve` says so why it cannot unpack a file.
+            422 => {
+                return Err(
+                    file.unreadable(response.text().await.unwrap_or_default().chars().take(300).collect::<String>())
+                );
+            }
             404 | 410 => return Err(file.failed(Failure::Missing, format!("is not on the host (HTTP {status})"))),
             _ => return Err(network(&format!("was refused by the host (HTTP {status})"))),
         }

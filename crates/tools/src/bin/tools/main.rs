@@ -1,6 +1,8 @@
 //! The tools worker's entry point.
 
 #[cfg(target_arch = "wasm32")]
+mod local;
+#[cfg(target_arch = "wasm32")]
 mod page;
 
 fn main() {

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, ops::Range, rc::Rc};
 use futures_util::future::LocalBoxFuture;
 use realmview_formats::index::MapEntry;
 use realmview_tools::Data;
+use realmview_tools::source::Unpack;
 use realmview_worker::browser::Reader;
 use realmview_worker::{FileRef, Files, LoadError, Question};
 
@@ -13,8 +14,12 @@ struct Page {
     maps: Vec<MapEntry>,
 }
 
-/// A request is the list of maps, and then the tool.
+/// A tool's request is the list of maps, and then the tool.
 pub async fn run(name: String, request: Vec<u8>, reader: Rc<Reader>) -> Option<Vec<u8>> {
+    if name == Unpack::NAME {
+        let unpacked = crate::local::unpack(postcard::from_bytes(&request).ok()?, reader).await;
+        return postcard::to_allocvec(&unpacked).ok();
+    }
     let (maps, tool) = postcard::take_from_bytes(&request).ok()?;
     let page = Page { reader, maps };
     realmview_tools::run(&name, tool, &page, &|done, total| page.reader.tell(&Question::Progress { done, total })).await

@@ -1,0 +1,166 @@
+//! ZIP and MPQ archives behind one face. Opening one reads its tables, and nothing else.
+
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+
+use realmview_formats::{kinds, path};
+use wc3::mpq;
+use zip::ZipArchive;
+
+/// The largest archive of a real client has a fifth of this.
+const MAX_ENTRIES: usize = 1 << 19;
+const MAX_FILE_MIB: u64 = 64;
+/// For Mir libraries, and archives inside a ZIP.
+const MAX_LARGE_FILE_MIB: u64 = 512;
+const LISTFILE: &str = "(listfile)";
+/// A patch's way to take a file out of the archives below it.
+const DELETE_MARKER: u32 = 0x0200_0000;
+
+pub trait Stream: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Stream for T {}
+
+pub enum Archive {
+    Zip(ZipArchive<Box<dyn Stream>>),
+    Mpq(Box<mpq::Archive<Box<dyn Stream>>>),
+}
+
+/// A file in an archive.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Member {
+    /// With `/`.
+    pub name: String,
+    pub size: u64,
+    pub is_deleted: bool,
+    id: usize,
+}
+
+pub struct Contents {
+    /// Only game files and archives.
+    pub members: Vec<Member>,
+    /// Whether it holds files whose names it does not tell.
+    pub has_unlisted: bool,
+}
+
+pub fn is_archive(file: &str) -> bool {
+    let is_hidden = file.split('/').any(|part| part.starts_with('.'));
+    !is_hidden && ["zip", "mpq"].iter().any(|extension| has_extension(file, extension))
+}
+
+pub fn has_extension(file: &str, extension: &str) -> bool {
+    path::stem_and_extension(file).1.eq_ignore_ascii_case(extension)
+}
+
+fn too_many_entries() -> io::Error {
+    io::Error::other(format!("it has more than the limit of {MAX_ENTRIES} entries"))
+}
+
+/// The file's bytes in `range`, or as many of them as it has.
+pub fn read_range(mut file: impl Read + Seek, range: Range<u64>) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(range.start))?;
+    file.take(range.end.saturating_sub(range.start)).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+impl Archive {
+    pub fn open(name: &str, stream: Box<dyn Stream>) -> io::Result<Self> {
+        if has_extension(name, "zip") {
+            let zip = ZipArchive::new(stream)?;
+            return if zip.len() > MAX_ENTRIES { Err(too_many_entries()) } else { Ok(Self::Zip(zip)) };
+        }
+        let options = mpq::ReadOptions {
+            mode: mpq::ReadMode::Permissive,
+            // A hash table is kept half empty.
+            max_table_entries: 2 * MAX_ENTRIES as u32,
+            ..mpq::ReadOptions::default()
+        };
+        match mpq::Archive::with_options(stream, options) {
+            Err(mpq::Error::LimitExceeded("table entries")) => Err(too_many_entries()),
+            opened => Ok(Self::Mpq(Box::new(opened?))),
+        }
+    }
+
+    pub fn contents(&mut self) -> io::Result<Contents> {
+        let is_wanted = |name: &str| kinds::access(name).is_some() || is_archive(name);
+        match self {
+            Self::Zip(zip) => {
+                let mut members = Vec::new();
+                for (id, name) in zip.file_names().enumerate() {
+                    let name = tidy(&name?);
+                    let entry = zip.by_index_data(id)?;
+                    if is_wanted(&name) && entry.is_file() {
+                        members.push(Member { name, size: entry.size(), is_deleted: false, id });
+                    }
+                }
+                Ok(Contents { members, has_unlisted: false })
+            }
+            Self::Mpq(mpq) => {
+                // Besides the listfile itself, `(attributes)` and `(signature)` go unlisted.
+                let files = mpq.index().hashes.iter().filter(|hash| hash.is_file()).count().saturating_sub(3);
+                // Protected archives have a damaged list on purpose, and are as good as those with none.
+                let list = self.find(LISTFILE).and_then(|list| self.inflate(&list).ok()).unwrap_or_default();
+                let list = String::from_utf8_lossy(&list);
+                let names = list.split(['\r', '\n', ';']).map(str::trim).filter(|name| !name.is_empty());
+                let listed = names.clone().count();
+                if listed > MAX_ENTRIES {
+                    return Err(too_many_entries());
+                }
+                let members = names.filter(|name| kinds::access(name).is_some()).filter_map(|name| self.find(name));
+                Ok(Contents { members: members.collect(), has_unlisted: listed == 0 || listed < files })
+            }
+        }
+    }
+
+    /// Looks a name up in an MPQ, whether it is listed or not.
+    pub fn find(&self, name: &str) -> Option<Member> {
+        let Self::Mpq(mpq) = self else { return None };
+        let id = platform_and_block(mpq.index(), name)?.1 as usize;
+        let block = mpq.index().blocks.get(id)?;
+        Some(Member {
+            name: tidy(name),
+            size: block.file_size.into(),
+            is_deleted: block.flags.contains(DELETE_MARKER),
+            id,
+        })
+    }
+
+    /// A part of a member that is stored as it is. `None` if it has to be inflated.
+    pub fn read_stored(&mut self, member: &Member, range: Range<u64>) -> Option<io::Result<Vec<u8>>> {
+        let Self::Zip(zip) = self else { return None };
+        let range = range.start.min(member.size)..range.end.min(member.size);
+        Some(read_range(zip.by_index_seek(member.id).ok()?, range))
+    }
+
+    pub fn inflate(&mut self, member: &Member) -> io::Result<Vec<u8>> {
+        let is_large = ["lib", "wil", "wzl", "wtl", "miz", "mpq"].iter().any(|kind| has_extension(&member.name, kind));
+        let limit_mib = if is_large { MAX_LARGE_FILE_MIB } else { MAX_FILE_MIB };
+        if member.size > limit_mib << 20 {
+            let size_mib = member.size.div_ceil(1 << 20);
+            return Err(io::Error::other(format!("it unpacks to {size_mib} MiB, over the limit of {limit_mib} MiB")));
+        }
+        let packed: Box<dyn Read + '_> = match self {
+            Self::Zip(zip) => Box::new(zip.by_index(member.id)?),
+            Self::Mpq(mpq) => {
+                let (platform, _) = platform_and_block(mpq.index(), &member.name).ok_or(io::ErrorKind::NotFound)?;
+                Box::new(mpq.open_file_with_locale(member.name.replace('/', "\\"), 0, platform)?)
+            }
+        };
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(member.size as usize)?;
+        // One byte more than it claims, to reach the checksum at its end and to catch a false size.
+        packed.take(member.size + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 != member.size {
+            return Err(io::Error::other(format!("it does not unpack to the {} bytes that it claims", member.size)));
+        }
+        Ok(bytes)
+    }
+}
+
+/// Some editors fill the spare byte beside the platform with ones.
+fn platform_and_block(index: &mpq::Index, name: &str) -> Option<(u16, u32)> {
+    [0, 0xff00].into_iter().find_map(|platform| Some((platform, index.find(name, 0, platform)?)))
+}
+
+fn tidy(name: &str) -> String {
+    name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+}

@@ -1,0 +1,13 @@
+// Under `realmview serve`, shows each game file as soon as it is saved.
+
+import { isSuperseded, messageOf } from './messages.js';
+
+/**
+ * @param {import('./types.js').Viewer} viewer
+ * @param {string} address
+ * @param {(text: string) => void} notify
+ */
+export function followChanges(viewer, address, notify) {
+  const socket = new WebSocket(new URL(address, location.href).href.replace(/^http/, 'ws'));
+  socket.onmessage = () => viewer.reload().catch((error) => isSuperseded(error) || notify(messageOf(error)));
+}

@@ -1,0 +1,189 @@
+// The stack of sources: adding the user's own files by chooser or by drop, ordering, removing and reloading.
+
+import { byId, element } from '../dom.js';
+import { parseHash } from '../link.js';
+import { hideNotice, isSuperseded, messageOf, showNotice } from '../messages.js';
+import { watch } from './watch.js';
+
+/** @import { LocalItem, SourceInfo, Viewer } from '../types.js' */
+
+/** A source with more maps than this is taken for a client, which belongs under a custom map. */
+const FEW_MAPS = 12;
+/** These are markers, which the inspector takes. */
+const MARKERS = /\.[ct]sv$/i;
+
+/** @param {SourceInfo} source */
+const isLocal = (source) => source.url.startsWith('local:');
+
+/**
+ * @param {Viewer} viewer
+ * @param {boolean} isShowcase Whether the site's own maps should make way for the user's.
+ */
+export function showSources(viewer, isShowcase) {
+  const stack = new Stack(viewer, isShowcase);
+  const [folderInput, filesInput] = [byId('folder-input', HTMLInputElement), byId('files-input', HTMLInputElement)];
+  /** By the name of each folder that was chosen. */
+  const chosenFolders = new Set();
+
+  byId('open-folder').onclick = () => folderInput.click();
+  byId('open-files').onclick = () => filesInput.click();
+  for (const input of [folderInput, filesInput]) {
+    input.onchange = () => {
+      const files = [...(input.files ?? [])];
+      // Otherwise choosing the same again would send no event.
+      input.value = '';
+      chosenFolders.add(files[0]?.webkitRelativePath.split('/', 1)[0]);
+      stack.add(files);
+    };
+  }
+
+  byId('reload').onclick = () =>
+    stack.change('Reloading…', () =>
+      viewer.reload().catch((error) => {
+        if (error.source) (chosenFolders.has(error.source) ? folderInput : filesInput).click();
+        throw error;
+      }),
+    );
+  acceptDrops((items) => stack.add(items));
+  watch(viewer, ['map'], () => stack.show());
+}
+
+/** @param {(items: LocalItem[]) => void} add */
+function acceptDrops(add) {
+  const target = byId('drop-target');
+  addEventListener('dragover', (event) => {
+    if (!event.dataTransfer?.types.includes('Files')) return;
+    event.preventDefault();
+    target.hidden = false;
+  });
+  target.ondragleave = () => {
+    target.hidden = true;
+  };
+  addEventListener('drop', (event) => {
+    target.hidden = true;
+    const items = [...(event.dataTransfer?.items ?? [])].filter(({ kind }) => kind === 'file');
+    if (items.length === 0) return;
+    event.preventDefault();
+    // An entry, unlike a file, can be read again after it is saved; and unlike a handle, from Program Files too.
+    add(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []));
+  });
+}
+
+class Stack {
+  #viewer;
+  #isShowcase;
+  #siteRoot = new URL('data/', location.href).href;
+
+  /**
+   * @param {Viewer} viewer
+   * @param {boolean} isShowcase
+   */
+  constructor(viewer, isShowcase) {
+    this.#viewer = viewer;
+    this.#isShowcase = isShowcase;
+  }
+
+  /**
+   * @param {string} doing
+   * @param {() => Promise<unknown>} work
+   */
+  async change(doing, work) {
+    hideNotice();
+    byId('sources-status').textContent = doing;
+    await work().catch((error) => isSuperseded(error) || showNotice(messageOf(error)));
+    byId('sources-status').textContent = '';
+    await this.show();
+  }
+
+  /** @param {LocalItem[]} items */
+  add(items) {
+    const picked = items.filter(({ name }) => !MARKERS.test(name));
+    if (picked.length === 0) return;
+    this.change('Opening…', async () => {
+      const [stack, added] = await Promise.all([this.#viewer.sources(), this.#viewer.sources([picked])]);
+      const empty = added.find(({ isEmpty, faults }) => isEmpty && faults.length === 0);
+      if (empty && added.length === 1) throw new Error(`${empty.name} holds no file of either game.`);
+      const broken = added.filter(({ isEmpty }) => isEmpty).flatMap(({ faults }) => faults);
+      const usable = added.filter(({ isEmpty }) => !isEmpty);
+      if (usable.length > 0) await this.#lay(stack, usable);
+      if (broken.length > 0) throw new Error(broken.join('; '));
+    });
+  }
+
+  /**
+   * @param {SourceInfo[]} stack
+   * @param {SourceInfo[]} added
+   */
+  #lay(stack, added) {
+    const current = this.#viewer.map()?.name ?? '';
+    const maps = added.flatMap((source) => source.maps);
+    const kept = stack.filter(({ url }) => !(this.#isShowcase && maps.length > 0 && url === this.#siteRoot));
+    const showsOwnMap = kept.some((source) => source.maps.includes(current));
+    const isBase = showsOwnMap && maps.length > FEW_MAPS;
+
+    // A source that is chosen again takes its own place.
+    /** @param {SourceInfo} old */
+    const again = (old) => (isLocal(old) && added.find(({ name }) => name === old.name)) || old;
+    const updated = kept.map(again);
+    const fresh = added.filter((source) => !updated.includes(source));
+    const sources = isBase ? [...fresh, ...updated] : [...updated, ...fresh];
+    const stays = showsOwnMap && (isBase || maps.length === 0 || maps.some((map) => isSameName(map, current)));
+    return this.#open(sources, stays, maps[0]);
+  }
+
+  /**
+   * @param {SourceInfo[]} sources
+   * @param {boolean} stays Whether to keep the map and the camera, if the map is still there.
+   * @param {string} [otherwise]
+   */
+  #open(sources, stays, otherwise) {
+    const viewer = this.#viewer;
+    const data = sources.map(({ url }) => url);
+    // With the user's last map gone, the site's own come back.
+    if (this.#isShowcase && sources.every(({ maps }) => maps.length === 0) && !data.includes(this.#siteRoot)) {
+      data.unshift(this.#siteRoot);
+    }
+    const current = viewer.map()?.name;
+    // After the page is loaded again, the address still names the map and the spot.
+    const map = current ?? new URLSearchParams(location.search).get('map') ?? '';
+    const isThere = sources.some(({ maps }) => maps.some((name) => isSameName(name, map)));
+    if (!isThere || (current && !stays)) return viewer.open({ data, map: otherwise });
+    return viewer.open({ data, map, view: viewer.view() ?? parseHash(location.hash).view });
+  }
+
+  async show() {
+    const sources = await this.#viewer.sources();
+    const isUntouched = this.#isShowcase && sources.every(({ url }) => url === this.#siteRoot);
+    byId('reload').hidden = isUntouched;
+    byId('sources-hint').hidden = !isUntouched;
+    byId('sources-order').hidden = sources.length < 2;
+    const rows = isUntouched ? [] : sources.map((source) => this.#row(source, sources));
+    byId('source-list').replaceChildren(...rows.reverse());
+  }
+
+  /**
+   * @param {SourceInfo} source
+   * @param {SourceInfo[]} sources
+   */
+  #row(source, sources) {
+    const name = source.url === this.#siteRoot ? 'This site’s files' : source.name;
+    const others = sources.filter((other) => other !== source);
+    /** @type {(sign: string, label: string, stack: SourceInfo[]) => HTMLButtonElement} */
+    const button = (sign, label, stack) => {
+      const onclick = () => this.change('Opening…', () => this.#open(stack, true));
+      return element('button', { type: 'button', title: label, ariaLabel: label, onclick }, sign);
+    };
+    const count = source.maps.length;
+    const holds = count > 0 ? `${count} map${count > 1 ? 's' : ''}` : '';
+    const row = element('li', {}, element('span', { title: name }, name), element('small', {}, holds));
+    if (source !== sources.at(-1)) row.append(button('↑', `Put ${name} on top`, [...others, source]));
+    if (others.length > 0 || source.url !== this.#siteRoot) row.append(button('×', `Remove ${name}`, others));
+    return row;
+  }
+}
+
+/**
+ * @param {string} one
+ * @param {string} other
+ */
+const isSameName = (one, other) => one.toLowerCase() === other.toLowerCase();
