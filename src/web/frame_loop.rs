@@ -134,12 +134,6 @@ impl Shell {
         }
     }
 
-    /// For a change that the scene knows nothing of.
-    pub fn redraw(&self) {
-        self.frames.drawn_at.take();
-        self.wake();
-    }
-
     pub async fn settled(&self) {
         if !self.is_disposed() {
             let (sender, released) = oneshot::channel();

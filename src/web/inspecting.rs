@@ -18,7 +18,7 @@ use super::shell::Shell;
 use super::text;
 use super::viewer::{Viewer, finite};
 use crate::gpu::Frame;
-use crate::scene::{Place, Subject};
+use crate::scene::{Marks, Place, Subject};
 use crate::settings::Value;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -64,8 +64,7 @@ impl Viewer {
             other => other.point("position", LIMIT).map(|[x, y, z]| place([x, y], Some(z))),
         };
         let spot = place.map_err(js::error)?.map(|place| self.shown_map().map(|map| (map.name, place))).transpose()?;
-        self.0.marks.borrow_mut().spot = spot;
-        self.0.redraw();
+        self.0.change_marks(|marks| marks.spot = spot);
         Ok(())
     }
 
@@ -95,8 +94,7 @@ impl Viewer {
             if shell.marker_calls.get() != call {
                 return Err(js::abort_error("other markers were set instead"));
             }
-            shell.marks.borrow_mut().set_markers(table.by_map);
-            shell.redraw();
+            shell.change_marks(|marks| marks.set_markers(table.by_map));
             Ok(to_js(&table.report))
         })
     }
@@ -144,6 +142,12 @@ impl Shell {
         init.set_cancelable(true);
         CustomEvent::new_with_event_init_dict("tap", &init).and_then(|tap| self.events.dispatch_event(&tap))
             != Ok(false)
+    }
+
+    fn change_marks(&self, change: impl FnOnce(&mut Marks)) {
+        change(&mut self.marks.borrow_mut());
+        self.frames.redraw();
+        self.wake();
     }
 
     pub fn draw_marks(&self, frame: &mut Frame) {

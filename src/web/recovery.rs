@@ -35,6 +35,7 @@ impl Shell {
     fn recover(self: &Rc<Self>) {
         let Some(screen) = self.screen.take() else { return };
         self.with_scene(|scene| scene.forget_gpu());
+        self.marks.borrow_mut().forget_gpu();
         drop(screen);
         self.frames.redraw();
         wasm_bindgen_futures::spawn_local(Rc::clone(self).replace_screen());

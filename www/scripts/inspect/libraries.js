@@ -91,8 +91,8 @@ function offer(button, isPossible, action) {
 function tile(viewer, image) {
   const { index, picture, error } = image;
   const properties = { value: String(index), title: describeImage(image), onclick: () => showImage(viewer, index) };
-  const state = element('small', { className: error ? 'fault' : '' }, picture ? '' : error ? ' broken' : ' empty');
-  return element('button', { type: 'button', ...properties }, thumbnail(picture), String(index), state);
+  const state = element('small', { className: error ? 'fault' : '' }, error ? 'broken' : 'empty');
+  return element('button', { type: 'button', ...properties }, thumbnail(picture, state), String(index));
 }
 
 /**

@@ -16,10 +16,12 @@ export function canvasOf({ width, height, rgba }, label) {
 }
 
 /**
- * A frame of a fixed size, which stays empty where there is no picture.
+ * A frame of a fixed size.
  * @param {Pixels | null | undefined} pixels
+ * @param {Node | string} instead What it holds where there is no picture.
  */
-export const thumbnail = (pixels) => element('span', { className: 'thumbnail' }, pixels ? canvasOf(pixels) : '');
+export const thumbnail = (pixels, instead = '') =>
+  element('span', { className: 'thumbnail' }, pixels ? canvasOf(pixels) : instead);
 
 /** @param {LibraryImage} image */
 export function describeImage({ size, offset, picture, error }) {

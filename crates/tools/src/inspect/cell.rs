@@ -91,7 +91,7 @@ async fn report(data: &dyn Data, folders: &Folders<'_>, layer: &str, art: Art, f
         let files = files.map_err(|problem| format!("{} {}", problem.file, problem.message))?;
         file = Some(files.images.path.clone());
         let read = async {
-            let mut reader = Reader::open(data, files).await?;
+            let mut reader = Reader::open(data, files, 1).await?;
             let slots = Vec::from_iter((art.image < reader.count()).then_some(art.image));
             Ok::<_, LoadError>((reader.images(&slots, THUMBNAIL_SIDE).await?.pop(), reader.count()))
         };

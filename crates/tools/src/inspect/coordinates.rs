@@ -38,7 +38,7 @@ fn locate(line: &str, open_map: Option<&MapEntry>, maps: &MapNames) -> Result<Lo
     if line.len() > MAX_LINE_BYTES {
         return Err(format!("That is too long for one place. {FORMS}"));
     }
-    let line = line.to_lowercase();
+    let line = number::narrow(line).to_lowercase();
     let words = split(&line, |c| c.is_whitespace() || ";:=()[]{}\"`“”".contains(c));
     let (commanded, most_axes, words) = match words[..] {
         [".go" | "go", "xyz", ..] => (Some(MapKind::Terrain), 3, &words[2..]),
@@ -117,6 +117,7 @@ mod tests {
             ("D5", "isle -120.5 300 45.25", "Isle", point),
             ("Isle", ".go xy 1.125 300 0", "Azeroth", &[1.125, 300.0]),
             ("D5", "@move 12 345", "D5", &[12.0, 345.0]),
+            ("D5", "１２，345", "D5", &[12.0, 345.0]),
             ("D5", "12,345", "D5", &[12.0, 345.0]),
             ("D5", "0110 12:345", "0110", &[12.0, 345.0]),
             ("Isle", "@Move 0 12 345", "0", &[12.0, 345.0]),

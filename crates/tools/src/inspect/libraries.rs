@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, btree_map::Entry};
 
 use realmview_formats::mir::{Container, Image, Library, Span};
 use realmview_formats::path;
-use realmview_worker::mir::{LibraryFiles, LibraryJob, SLOTS_PER_TABLE_PAGE, TableJob, library_in, read_images};
+use realmview_worker::mir::{LibraryFiles, LibraryJob, library_in, read_images};
 use realmview_worker::{Failure, Job, LoadError, Picture};
 use serde::{Deserialize, Serialize};
 
 use crate::{Data, Progress, Tool};
+
+/// Many, since the next image can lie beyond a hundred thousand empty slots.
+const SLOTS_A_READ: u32 = 16 << 10;
 
 /// Whether a file of this name holds a library's images.
 pub fn is_library(file: &str) -> bool {
@@ -51,7 +54,7 @@ impl Tool for BrowseLibrary {
     type Output = LibraryPage;
 
     async fn run(self, data: &dyn Data, _: Progress<'_>) -> Result<LibraryPage, LoadError> {
-        let mut reader = Reader::open(data, find(data, &self.file).await?).await?;
+        let mut reader = Reader::open(data, find(data, &self.file).await?, SLOTS_A_READ).await?;
         let (total, count) = (reader.count(), self.count as usize);
         let from = self.from.min(total);
         let mut slots = if self.backwards {
@@ -84,13 +87,17 @@ pub struct Reader<'a> {
     data: &'a dyn Data,
     files: LibraryFiles,
     library: Library,
-    table_pages: BTreeMap<u32, Vec<Span>>,
+    slots_a_read: u32,
+    /// The parts that have been read, by their first slot.
+    table: BTreeMap<u32, Vec<Span>>,
+    /// By position in the file.
+    is_stub: BTreeMap<u32, bool>,
 }
 
 impl<'a> Reader<'a> {
-    pub async fn open(data: &'a dyn Data, files: LibraryFiles) -> Result<Self, LoadError> {
+    pub async fn open(data: &'a dyn Data, files: LibraryFiles, slots_a_read: u32) -> Result<Self, LoadError> {
         let (library, _) = LibraryJob(files.clone()).run(data).await?;
-        Ok(Self { data, files, library, table_pages: BTreeMap::new() })
+        Ok(Self { data, files, library, slots_a_read, table: BTreeMap::new(), is_stub: BTreeMap::new() })
     }
 
     pub fn count(&self) -> u32 {
@@ -98,15 +105,30 @@ impl<'a> Reader<'a> {
     }
 
     async fn span(&mut self, slot: u32) -> Result<Span, LoadError> {
-        let page = slot / SLOTS_PER_TABLE_PAGE;
-        let spans = match self.table_pages.entry(page) {
+        let first = slot - slot % self.slots_a_read;
+        let spans = match self.table.entry(first) {
             Entry::Occupied(spans) => spans.into_mut(),
             Entry::Vacant(place) => {
-                let job = TableJob { files: self.files.clone(), library: self.library.clone(), page };
-                place.insert(job.run(self.data).await?)
+                let file = self.files.index.as_ref().unwrap_or(&self.files.images);
+                let range = self.library.table_range(first..first + self.slots_a_read);
+                place.insert(self.library.spans(&self.data.read(file, Some(range)).await?))
             }
         };
-        Ok(spans.get((slot % SLOTS_PER_TABLE_PAGE) as usize).copied().unwrap_or_default())
+        Ok(spans.get((slot - first) as usize).copied().unwrap_or_default())
+    }
+
+    /// A library that was cut down points all its empty slots at one stub, whose length the table cannot show.
+    async fn holds_art(&mut self, slot: u32) -> Result<bool, LoadError> {
+        let span = self.span(slot).await?;
+        if !(span.may_hold_art() && span.is_guess) {
+            return Ok(span.may_hold_art());
+        }
+        if !self.is_stub.contains_key(&span.at) {
+            let range = span.at.into()..u64::from(span.at) + u64::from(self.library.shape_bytes());
+            let shape = self.library.shape(&self.data.read(&self.files.images, Some(range)).await?);
+            self.is_stub.insert(span.at, matches!(shape, Ok(None)));
+        }
+        Ok(!self.is_stub[&span.at])
     }
 
     /// The first `count` of `slots` that are worth showing.
@@ -120,7 +142,7 @@ impl<'a> Reader<'a> {
         while found.len() < count
             && let Some(slot) = slots.next()
         {
-            if with_empty || self.span(slot).await?.may_hold_art() {
+            if with_empty || self.holds_art(slot).await? {
                 found.push(slot);
             }
         }

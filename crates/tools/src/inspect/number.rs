@@ -2,11 +2,17 @@
 
 use super::quoted;
 
+/// With the full-width digits and marks of an East Asian keyboard as ASCII.
+pub fn narrow(text: &str) -> String {
+    let ascii = |wide: char| char::from((u32::from(wide) - u32::from('！')) as u8 + b'!');
+    text.chars().map(|c| if ('！'..='～').contains(&c) { ascii(c) } else { c }).collect()
+}
+
 /// Without the spaces and apostrophes that group digits, and with a plain minus.
 fn tidy(text: &str) -> String {
-    let text = text.trim();
+    let text = narrow(text.trim());
     let signed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).map(|inner| format!("-{inner}"));
-    let text = signed.as_deref().unwrap_or(text).trim_start_matches('\'').replace(['−', '–'], "-");
+    let text = signed.as_deref().unwrap_or(&text).trim_start_matches('\'').replace(['−', '–'], "-");
     ungroup(&text, |c| c.is_whitespace() || "'’".contains(c)).unwrap_or(text)
 }
 
@@ -53,7 +59,7 @@ pub fn is_number(text: &str) -> bool {
 
 /// An id, which a spreadsheet may have saved as `530.00`.
 pub fn whole(text: &str) -> Option<u32> {
-    parse(text, Some('.')).ok().filter(|value| f64::from(*value as u32) == *value).map(|value| value as u32)
+    parse(text, None).ok().filter(|value| f64::from(*value as u32) == *value).map(|value| value as u32)
 }
 
 #[cfg(test)]
@@ -62,9 +68,17 @@ mod tests {
 
     #[test]
     fn spellings_of_one_number_agree() {
-        for text in
-            ["-1234.5", " -1234,5 ", "-1,234.5", "−1.234,50", "-1\u{a0}234,5", "-1'234.5", "(1234.5)", "-1.2345E+03"]
-        {
+        for text in [
+            "-1234.5",
+            " -1234,5 ",
+            "-1,234.5",
+            "−1.234,50",
+            "-1\u{a0}234,5",
+            "-1'234.5",
+            "(1234.5)",
+            "－１２３４．５",
+            "-1.2345E+03",
+        ] {
             assert_eq!(parse(text, None), Ok(-1234.5), "{text}");
         }
     }

@@ -87,11 +87,16 @@ fn read(csv: &str, names: &MapNames, likely_kind: MapKind) -> Result<MarkerTable
     let parse =
         |text: &str| number::parse(text, usual_mark.or((delimiter != b';' && text.contains('.')).then_some('.')));
 
+    let find = |name: &&str| {
+        // An id can be formatted like the file's other numbers.
+        let by_id = || names.find(&parse(name).ok()?.to_string(), likely_kind);
+        names.find(name, likely_kind).or_else(by_id).ok_or_else(|| names.why_not_found(name, likely_kind))
+    };
+
     let mut maps: BTreeMap<&str, Result<&MapEntry, String>> = BTreeMap::new();
     let mut by_map: BTreeMap<&str, Vec<Marker>> = BTreeMap::new();
     let mut report = MarkerReport::default();
     for row in rows.iter().filter(|row| !columns.is_header(row)) {
-        let find = |name: &&str| names.find(name, likely_kind).ok_or_else(|| names.why_not_found(name, likely_kind));
         let placed = marker(row, &columns, parse).and_then(|marker| {
             let map = maps.entry(columns.map(row)).or_insert_with_key(find).clone()?;
             let ([x, y], z) = on_map(map.kind, [marker.x, marker.y], marker.z)?;

@@ -16,7 +16,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         "map,x,y,z,label\nisle,-1200.5,1.125,7,\"Wolf, grey\"\n0110,12,34,,Hen\n",
         "ISLE, -1200.5, 1.125, 7, Wolf, grey\r0110.map,12,34,Hen",
         "\u{feff}sep=;\r\nSpawns;;;;\r\n\r\nMap;X;Y;Z;Label\r\n801;-1.200,5;1,125;7;Wolf, grey\r\n;;;;\r\n110;12;34;0;Hen\r\n",
-        "name\tguid\tposition_x\tposition_y\tposition_z\tmap\nWolf, grey\t1\t-1,200.50\t1.125\t7\t801.00\nHen\t2\t12\t34\tNULL\t0110",
+        "name\tguid\tposition_x\tposition_y\tposition_z\tmap\nWolf, grey\t1\t-1,200.50\t1.125\t7\t801.000\nHen\t2\t12\t34\tNULL\t0110",
         "# spawns\n,Karte,Nord,West,Höhe,Name\n,The Isle,\"-1200,5\",\"1,125\",7,\"Wolf,\n grey\",,\n,0110,12,34,,Hen,,",
         "map|x|y|z|label\nisle|-1200.5|1.125|7|Wolf, grey\nmap|x|y|z|label\n0110|12|34||Hen",
     ] {
