@@ -272,6 +272,26 @@ test('the browser pages through any library by ranges, by keyboard on a phone', 
   await shows('#library-note', 'Zoo.wix: is missing');
 });
 
+test("the user's own files are inspected and browsed", async (t) => {
+  const { page, shows, texel, jump } = await open(t, meadow(), { settings: BARE });
+  const { 'Map/meadow.map': cells, ...art } = village();
+  await page.setInputFiles('#folder-input', temporaryFolder(t, { ...art, 'Map/mine.map': cells }));
+  await shows('#map-title', 'mine');
+  await jump('mine 21, 20');
+  await shows('#spot li', 'Objects.Lib #1');
+  assert.deepEqual(await texel('#spot li canvas', 9, 9, 2), RED);
+  await page.setInputFiles('#files-input', { name: 'a.csv', mimeType: 'text/csv', buffer: Buffer.from('mine,1,2') });
+  await shows('#markers-note', '1 marker on this map');
+
+  const buffer = library([speckled(0), speckled(1)]);
+  await page.setInputFiles('#files-input', { name: 'Loose.Lib', mimeType: 'application/octet-stream', buffer });
+  await page.waitForFunction(() => document.querySelector('#source-list').textContent.includes('Loose'));
+  await page.getByRole('button', { name: 'Mir libraries' }).click();
+  const option = await page.locator('#library-file option', { hasText: 'Loose.Lib' }).textContent();
+  await page.selectOption('#library-file', option);
+  await shows('#library-note', 'Images 0 to 1, of 2 slots');
+});
+
 describeBackends('goTo and mark', (backend) => {
   test('goTo arrives in sight of a point that was not loaded, and of a missing tile', async (t) => {
     const pit = [3 * TILE + 200, 200];

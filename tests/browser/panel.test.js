@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import axe from 'axe-core';
+import { violations } from './support/accessibility.js';
 import { BACKENDS, DEMO, describeBackends, openPage, realmviewServe, temporaryFolder } from './support/index.js';
 
 const STILL = '#v=1&time=0';
@@ -11,12 +11,6 @@ const unfold = (page, title) => page.locator('summary', { hasText: title }).clic
 const mapIs = (page, kind) => page.waitForFunction((kind) => window.viewer.map()?.kind === kind, kind);
 /** The part of a 720-pixel tab that the panel leaves clear. */
 const besidePanel = (picture) => picture.crop(360, 0, 360, picture.height);
-
-async function violations({ evaluate }) {
-  await evaluate(axe.source);
-  const { violations } = await evaluate(() => window.axe.run());
-  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-}
 
 describeBackends('the panel', (backend) => {
   test('changes the picture, goes to the town in one click, and Back returns to the same view', async (t) => {

@@ -5,7 +5,7 @@ import { createViewer, isBackend } from './loader.js';
 /** @import { Viewer, ViewerEvents } from './types.js' */
 
 /** @type {(keyof ViewerEvents)[]} */
-const EVENTS = ['map', 'view', 'settings', 'progress', 'problems', 'error'];
+const EVENTS = ['map', 'view', 'settings', 'progress', 'problems', 'error', 'tap'];
 
 // Unlike a <style>, a constructed sheet needs no exception in the host's Content-Security-Policy.
 const STYLE = new CSSStyleSheet();
@@ -91,9 +91,10 @@ export class RealmView extends HTMLElement {
 
     this.#viewer = viewer;
     for (const type of EVENTS) {
-      viewer.addEventListener(type, ({ detail }) => {
+      viewer.addEventListener(type, (event) => {
+        const { detail, cancelable } = event;
         if (type === 'map' || type === 'error') this.#message.textContent = type === 'error' ? String(detail) : '';
-        this.dispatchEvent(new CustomEvent(type, { detail }));
+        if (!this.dispatchEvent(new CustomEvent(type, { detail, cancelable }))) event.preventDefault();
       });
     }
     this.#changed = new Set(RealmView.observedAttributes.filter((name) => this.hasAttribute(name)));

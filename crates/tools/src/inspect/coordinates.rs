@@ -136,7 +136,7 @@ mod tests {
     fn a_bad_line_is_told_why() {
         let cases = [
             ("Isle", "", "names no place"),
-            ("Isle", "hello there", "names no place"),
+            ("Isle", "hello there", "“hello” is not a number"),
             ("Isle", ".go xyz 5", "names no place"),
             ("Isle", ".go xyz 1 2 3 1", "Map 1 is “kalimdor”, which is not in this data"),
             ("Isle", ".go xyz 1 2 3 999", "has no map 999"),
