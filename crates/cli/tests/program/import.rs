@@ -41,6 +41,8 @@ fn heights_come_back_as_they_went_in_and_tiles_meet() {
     }
     assert!(desk.path("root/World/Maps/Vale/Vale.wdt").exists() && desk.path("root/World/Maps/Vale/Vale.wdl").exists());
 
+    assert!(desk.run("check root").contains("no problems"));
+
     let printed = desk.run(&format!("import back.png --out again --name Vale {QUICK}"));
     assert!(printed.contains("height range -40..260"), "{printed}");
 }

@@ -91,8 +91,10 @@ impl Images<'_> {
 
     async fn open(&self, id: LibraryId) -> Option<Opened> {
         let found = self.folders.library(&id.paths().map(Vec::from).unwrap_or_default()).await;
-        let missing = || Err(problems::missing_library(id, &self.work.request.map.path, false));
-        let files = found.unwrap_or_else(missing).map_err(|problem| warn_of(self.work, problem)).ok()?;
+        if found.is_none() {
+            warn_of(self.work, problems::missing_library(id, &self.work.request.map.path, false));
+        }
+        let files = found?.map_err(|problem| warn_of(self.work, problem)).ok()?;
         let (library, _) = self.work.tolerate(LibraryJob(files.clone()).run(self.work.data).await)?;
         Some(Opened { files, library, table_pages: BTreeMap::new() })
     }

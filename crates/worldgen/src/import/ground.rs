@@ -84,17 +84,22 @@ impl Ground {
         place.as_dvec2() / self.end * (picture.size - 1).as_dvec2()
     }
 
-    /// Where the heightmap ends before its tile does, its mirror image sinks to its lowest level.
-    pub(super) fn height(&self, place: IVec2) -> f32 {
-        let beyond = (place.as_dvec2() - self.end).max(DVec2::ZERO);
-        let pixel = (place.as_dvec2() - 2.0 * beyond) * self.pixels_a_step;
-        // Pixels closer than the vertices are averaged.
+    /// Pixels that lie closer together than the vertices are averaged.
+    fn share_around(&self, pixel: DVec2) -> f64 {
         let taps = self.pixels_a_step.ceil() as i32;
         let offset = |tap: i32| DVec2::new((tap % taps).into(), (tap / taps).into()) - f64::from(taps - 1) / 2.0;
-        let sum: f64 = (0..taps * taps).map(|tap| self.heightmap.share_at(pixel + offset(tap))).sum();
+        (0..taps * taps).map(|tap| self.heightmap.share_at(pixel + offset(tap))).sum::<f64>() / f64::from(taps * taps)
+    }
+
+    /// Beyond the heightmap's end its mirror image, no higher than the edge, sinks to its lowest level.
+    pub(super) fn height(&self, place: IVec2) -> f32 {
+        let beyond = (place.as_dvec2() - self.end).max(DVec2::ZERO);
+        let share_at = |place: DVec2| self.share_around(place * self.pixels_a_step);
+        let edge = place.as_dvec2() - beyond;
+        let share = if beyond == DVec2::ZERO { share_at(edge) } else { share_at(edge).min(share_at(edge - beyond)) };
 
         let ([low, high], [lowest, _]) = (self.range, self.extremes);
-        let height = low + (high - low) * sum / f64::from(taps * taps);
+        let height = low + (high - low) * share;
         let sunk = f64::from(ramp(0.0, 1.0, (beyond.length() * STEP_YARDS / (60.0 + high - low)) as f32));
         // A tile stores heights from each chunk's base. In multiples of this, those sums are exact and chunks meet.
         let quantum = (low.abs().max(high.abs()).log2().ceil() - 23.0).exp2();
