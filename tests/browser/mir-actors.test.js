@@ -112,6 +112,7 @@ describeBackends('Mir actors', (backend) => {
     await viewer.set({ time: 3.7 });
     assert.ok((await picture()).agreement(before, 8) < 0.95);
     const { draws, frames } = await measure(() => viewer.look(viewOf(20, 21)));
+    t.diagnostic(`${draws} draws in ${frames} frames`);
     assert.ok(draws / frames <= 8, `${draws} draws in ${frames} frames`);
     assert.ok((await viewer.stats()).triangles > 2 * 480);
   });

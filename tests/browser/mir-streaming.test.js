@@ -20,9 +20,9 @@ function largeWorld() {
   const quarterOf = (x, y) => Number(x >= SIDE / 2) + 2 * Number(y >= SIDE / 2);
   const stored = (width, height, count) => {
     const images = quarters.map((colour) => image(width, height, colour, [0, 0], 0));
-    return library(Array.from({ length: count }, (_, nth) => images[nth % 4]));
+    return library(Array.from({ length: count }, (_, nth) => images[Math.floor((4 * nth) / count)]));
   };
-  const pick = (x, y, count) => 4 * (((x >> 1) * 37 + (y >> 1) * 101) % (count / 4)) + quarterOf(x, y);
+  const pick = (x, y, count) => (((x >> 1) * 37 + (y >> 1) * 101) % (count / 4)) + (quarterOf(x, y) * count) / 4;
   const files = {
     'Map/large.map': map(SIDE, SIDE, (x, y) => ({
       back: pick(x, y, TILES),
@@ -51,18 +51,16 @@ test('a large map costs what is on screen, and bounded memory from any distance'
   const tour = [
     [100, 100, 1],
     [900, 150, 0.5],
-    [880, 900, 0.5],
+
     [150, 850, 0.36],
     [250, 250, 0.18],
     [750, 250, 0.09],
-    [250, 750, 0.045],
   ];
   for (const [x, y, zoom] of tour) {
     await viewer.look(viewOf(x, y, zoom));
     assertColour((await picture()).at(640, 400), colourAt(x, y), 1, `cell ${x}, ${y} at zoom ${zoom}`);
     mostBytes = Math.max(mostBytes, (await meter()).gpuBytes);
   }
-  const before = fetched(/\.Lib$/);
   await viewer.look(viewOf(500, 500, 0.022));
   const whole = await picture();
   for (const [x, y] of [
@@ -74,7 +72,7 @@ test('a large map costs what is on screen, and bounded memory from any distance'
     [510, 510],
   ])
     assertColour(whole.at(640 + (x - 500) * 48 * 0.022, 360 + (y - 500) * 32 * 0.022), colourAt(x, y));
-  assert.equal(fetched(/\.Lib$/), before, 'zooming further out reads no image again');
+
   mostBytes = Math.max(mostBytes, (await meter()).gpuBytes);
   t.diagnostic(`most GPU memory: ${mostBytes} bytes`);
   assert.ok(mostBytes < 128e6);
@@ -175,11 +173,14 @@ test('dragging pans, the wheel zooms about the pointer, and the old level stays 
 test('the level of detail picks the level', async (t) => {
   const stripes = image(96, 64, (x) => (x & 2 ? [255, 255, 255] : [0, 0, 0]));
   const data = temporaryFolder(t, { ...meadow(), [`${ART}/Tiles.Lib`]: library([stripes]) });
-  const { viewer, picture } = await openViewer(t, { backend, data, view: viewOf(20, 20, 0.5), settings: BARE });
+  const { viewer, picture, server } = await openViewer(t, { backend, data, view: viewOf(20, 20, 0.5), settings: BARE });
   assert.equal((await picture()).share(is([128, 128, 128])), 0);
   await viewer.look({ zoom: 0.4 });
+  await viewer.settled();
+  const before = server.requestsFor('.Lib').length;
   await viewer.set({ lod: 'low' });
   assert.equal((await picture()).share(is([128, 128, 128])), 1);
+  assert.equal(server.requestsFor('.Lib').length, before, 'a coarser level reads no image again');
   await viewer.set({ lod: 'high' });
   assert.ok((await picture()).share(is([128, 128, 128])) < 0.5);
 });

@@ -13,7 +13,7 @@ use super::{Finder, Once, Source};
 use crate::stream::{Loader, Problems};
 
 pub struct Opened {
-    files: LibraryFiles,
+    pub files: LibraryFiles,
     pub library: Library,
     frame_set: FrameSet,
     table: RefCell<BTreeMap<u32, Once<Rc<[Span]>>>>,

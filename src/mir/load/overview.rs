@@ -2,7 +2,7 @@ use std::rc::Rc;
 
 use futures_channel::oneshot;
 use futures_util::FutureExt;
-use futures_util::future::join_all;
+use futures_util::future::{AbortHandle, abortable, join_all};
 use glam::IVec2;
 use realmview_formats::mir::{Art, CELL_SIZE_PX, Rect};
 use realmview_worker::Picture;
@@ -12,25 +12,37 @@ use super::libraries::by_library;
 use super::{Libraries, Once, Source};
 use crate::mir::display::{Bitmap, Fill, Quad};
 
-/// What an overview may cost. Each image counts for its share of a request, too.
+/// Libraries no larger than this together are simply read, as far as the map uses them.
+const SMALL_LIBRARIES_BYTES: u64 = 24 << 20;
+/// What an overview may cost of larger ones. Each image counts for its share of a request, too.
 const BUDGET_BYTES: u32 = 3 << 20;
 const BYTES_A_REQUEST: u32 = 2 << 10;
 const MOST_IMAGES: usize = 1500;
+/// One such job at a time leaves room for what the view needs.
+const IMAGES_A_JOB: usize = 256;
 
 /// The picture of the whole map. It is made when first asked for, and not before the first screen is whole.
 pub struct OverviewPicture {
     go_ahead: Option<oneshot::Sender<()>>,
     quad: Once<Option<Quad>>,
+    abort: AbortHandle,
+}
+
+/// The page may still be waiting for the picture of a map that has been closed.
+impl Drop for OverviewPicture {
+    fn drop(&mut self) {
+        self.abort.abort();
+    }
 }
 
 impl OverviewPicture {
     pub fn new(map: MapFile, libraries: Rc<Libraries>) -> Self {
         let (go_ahead, allowed) = oneshot::channel();
-        let quad = async move {
+        let (quad, abort) = abortable(async move {
             allowed.await.ok()?;
             paint(map, libraries).await
-        };
-        Self { go_ahead: Some(go_ahead), quad: quad.boxed_local().shared() }
+        });
+        Self { go_ahead: Some(go_ahead), quad: quad.map(Result::unwrap_or_default).boxed_local().shared(), abort }
     }
 
     pub fn allow(&mut self) {
@@ -52,22 +64,32 @@ impl OverviewPicture {
 async fn paint(map: MapFile, libraries: Rc<Libraries>) -> Option<Quad> {
     let Libraries { loader, problems, finder, .. } = &*libraries;
     let bounds = map.header.bounds();
-    let mut commonest =
+    let census =
         if finder.is_schematic { Vec::new() } else { problems.ok(loader.run(CensusJob(map.clone())).await)? };
-    commonest.truncate(MOST_IMAGES);
-    let (lengths, mut spent) = (libraries.existing_art(&commonest).await, 0);
-    commonest.retain(|art| {
-        spent += lengths.get(art).map_or(0, |length| length + BYTES_A_REQUEST);
-        spent <= BUDGET_BYTES
-    });
-    let of_library = async |(library, images): (_, Vec<u32>)| {
-        let detail = Detail::for_level(overview_level(bounds));
-        let sprites = libraries.images(Source::Map(library), images.clone(), detail).await;
-        images.into_iter().map(move |image| Art { library, image }).zip(sprites)
-    };
-    let thumbnails: Thumbnails =
-        join_all(by_library(&commonest).into_iter().map(of_library)).await.into_iter().flatten().collect();
+    let mut thumbnails = Thumbnails::new();
+    for (library, mut images) in by_library(&affordable(census, &libraries).await) {
+        images.sort_unstable();
+        for images in images.chunks(IMAGES_A_JOB) {
+            let sprites = libraries
+                .images(Source::Map(library), images.to_vec(), Detail::for_level(overview_level(bounds)))
+                .await;
+            thumbnails.extend(images.iter().map(|&image| Art { library, image }).zip(sprites));
+        }
+    }
     let picture = problems.ok(loader.run(OverviewJob { map, schematic: finder.is_schematic, thumbnails }).await)?;
     let bitmap = Bitmap::new(IVec2::new(picture.width as i32, picture.height as i32), picture.rgba);
     Some(Quad::image(Rect::times(bounds, CELL_SIZE_PX), &bitmap))
+}
+
+async fn affordable(mut census: Vec<Art>, libraries: &Libraries) -> Vec<Art> {
+    let opened = join_all(by_library(&census).into_keys().map(|id| libraries.open(Source::Map(id)))).await;
+    if opened.iter().flatten().map(|opened| opened.files.images.size).sum::<u64>() > SMALL_LIBRARIES_BYTES {
+        census.truncate(MOST_IMAGES);
+        let (lengths, mut spent) = (libraries.existing_art(&census).await, 0);
+        census.retain(|art| {
+            spent += lengths.get(art).map_or(0, |length| length + BYTES_A_REQUEST);
+            spent <= BUDGET_BYTES
+        });
+    }
+    census
 }

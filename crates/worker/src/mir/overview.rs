@@ -1,4 +1,4 @@
-//! A small picture of a whole map. It makes do with the commonest images, so that it costs little of the libraries.
+//! A small picture of a whole map. It makes do with a sample of its images, so that it costs little of the libraries.
 
 use std::collections::BTreeMap;
 
@@ -17,6 +17,7 @@ const LONGEST_SIDE_PX: i32 = 768;
 const STRIP_COLUMNS: i32 = 64;
 /// Hosts compress a whole file, but not a range.
 const LARGEST_READ_WHOLE: u64 = 40 << 20;
+const LARGEST_COUNTED_WHOLE: u64 = 2 << 20;
 const OPEN_GROUND: [u8; 4] = [58, 62, 66, 255];
 
 pub fn overview_level(bounds: Rect) -> u8 {
@@ -24,7 +25,8 @@ pub fn overview_level(bounds: Rect) -> u8 {
     (1..8).find(|level| side_px >> level <= LONGEST_SIDE_PX).unwrap_or(8)
 }
 
-/// Lists a map's images, the commonest first, going by a sample of its columns.
+/// Lists the images of some of a map's columns, such that any start of the list is a fair sample: common images come
+/// early, and rare ones are spread evenly over their libraries.
 #[derive(Serialize, Deserialize)]
 pub struct CensusJob(pub MapFile);
 
@@ -36,15 +38,17 @@ impl Job for CensusJob {
         const STRIPS: i32 = 12;
         let size = self.0.header.bounds().size();
         let spacing = (size.x + STRIPS - 1) / STRIPS;
-        let columns = spacing.min(4000 / size.y + 2);
+        let columns = if self.0.file.size <= LARGEST_COUNTED_WHOLE { spacing } else { spacing.min(6) };
         let strip = |nth| self.0.read(files, Rect::at(IVec2::new(nth * spacing, 0), IVec2::new(columns, size.y)));
         let mut uses = BTreeMap::<Art, u32>::new();
         for cells in try_join_all((0..STRIPS).map(strip)).await? {
             art_drawn(&cells.parse()?).for_each(|art| *uses.entry(art).or_default() += 1);
         }
-        let mut uses: Vec<_> = uses.into_iter().collect();
-        uses.sort_unstable_by_key(|(art, uses)| (std::cmp::Reverse(*uses), *art));
-        Ok(uses.into_iter().map(|(art, _)| art).collect())
+        // Multiples of the golden ratio leave no long gaps, wherever the list is cut.
+        let rank = |(nth, (art, uses)): (u32, (Art, u32))| (nth.wrapping_mul(0x9E37_79B9) / uses, art);
+        let mut ranked: Vec<_> = (0..).zip(uses).map(rank).collect();
+        ranked.sort_unstable();
+        Ok(ranked.into_iter().map(|(_, art)| art).collect())
     }
 }
 
