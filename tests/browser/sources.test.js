@@ -81,7 +81,7 @@ async function visit(t, url) {
   };
 }
 
-const visitSite = async (t) => visit(t, `${(await startServer(t)).url}?map=cave${STILL}`);
+const visitSite = async (t, map) => visit(t, `${(await startServer(t)).url}?map=${map}${STILL}`);
 const near = (actual, expected) => assert.ok(Math.abs(actual - expected) < 0.02, `${actual} is not ${expected}`);
 
 async function assertPatchIsWhole({ viewer, errorFiles }) {
@@ -100,11 +100,12 @@ async function assertPatchIsWhole({ viewer, errorFiles }) {
 
 describe('sources', { timeout: 900_000 }, () => {
   test('Gilneas is whole once its sand is added, and an MPQ opens, with no request made', NEEDS_SAMPLES, async (t) => {
-    const tab = await visitSite(t);
+    // With no map of the site's open, any request for data would be ours.
+    const tab = await visitSite(t, 'none');
     assert.ok(!tab.requested.some((path) => /tools|local-files/.test(path)));
+    const before = tab.requested.length;
 
     await tab.chooseAfter('Open folder', sample('wow/gilneas'));
-    const before = tab.requested.length;
     await tab.viewer.set({ time: 0, lod: 'low' });
     await tab.viewer.look({ eye: [1520, 1330, 130], target: [1150, 950, 20] });
     const view = await tab.viewer.view();
@@ -135,7 +136,7 @@ describe('sources', { timeout: 900_000 }, () => {
   test('Reload shows a saved tile and keeps the camera, dropped or chosen', async (t) => {
     const folder = temporaryFolder(t, { [`too/high/${TILE}`]: demoTile(), 'too/broken.zip': 'junk' });
     const save = (yards) => writeFileSync(join(folder, 'too/high', TILE), raised(demoTile(), yards));
-    const tab = await visitSite(t);
+    const tab = await visitSite(t, 'cave');
     await tab.drop(folder);
     await tab.viewer.set({ time: 0, lod: 'low' });
     await tab.viewer.look(VIEW);

@@ -79,7 +79,7 @@ impl Reader {
                 let part = blob.slice_with_f64_and_f64(start as f64, end as f64).map_err(changed)?;
                 read::at_most("the file's size", part.size() as u64, MAX_READ_BYTES)
                     .map_err(|error| file.unreadable(error))?;
-                Uint8Array::new(&JsFuture::from(part.array_buffer()).await.map_err(changed)?.into())
+                Uint8Array::new(&JsFuture::from(part.array_buffer()).await.map_err(changed)?)
             }
             Err(bytes) => bytes.unchecked_into(),
         };
