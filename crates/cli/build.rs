@@ -42,8 +42,10 @@ fn page_to_embed(workspace: &Path) -> Result<PathBuf, Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     let page = out.join("page");
     let mut xtask = Command::new(env::var("CARGO")?);
-    // In a shared target folder, cargo would take another checkout's newer build for this one's.
-    xtask.current_dir(workspace).env("CARGO_TARGET_DIR", out.join("target"));
+    // Each checkout, which cargo names after its commit, needs its own: cargo would take another's build for this one's.
+    xtask
+        .current_dir(workspace)
+        .env("CARGO_TARGET_DIR", out.join("target").join(workspace.file_name().unwrap_or_default()));
     // These describe this native build, and the set-up may choose another compiler for wasm.
     for variable in ["RUSTC", "RUSTDOC", "RUSTC_WORKSPACE_WRAPPER", "CARGO_ENCODED_RUSTFLAGS"] {
         xtask.env_remove(variable);
