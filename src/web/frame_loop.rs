@@ -166,6 +166,10 @@ impl Shell {
             && (must_draw || frames.submitted.get() - frames.finished.get() < MAX_FRAMES_IN_FLIGHT)
         {
             self.draw(viewport, began_ms);
+            // A scene can learn by drawing that something moves, and expects to only when it reported a change.
+            if !changed {
+                self.wake();
+            }
         }
         if let Some(destination) = leave_for {
             self.leave_for(destination);

@@ -15,7 +15,7 @@ use super::local::name_of;
 use super::shell::{Shell, Shown};
 use super::text;
 use crate::scene::{Context, Destination};
-use crate::settings::Value;
+use crate::settings::{Settings, Value};
 use crate::stream::{Catalog, Problems};
 
 const DEFAULT_ROOT: &str = "data/";
@@ -24,6 +24,9 @@ const DEFAULT_ROOT: &str = "data/";
 pub struct Source {
     /// Empty until a call names some.
     root_urls: Vec<String>,
+    /// Those of the map on show, to go back to if an opening fails.
+    shown_root_urls: Vec<String>,
+    /// That of the map on show or, with none, the last one read.
     pub catalog: Option<Catalog>,
     opening: Option<Opening>,
 }
@@ -31,6 +34,27 @@ pub struct Source {
 impl Source {
     pub fn is_opening(&self) -> bool {
         self.opening.is_some()
+    }
+
+    fn conclude(&mut self, loaded: Result<Loaded, JsValue>, has_map: bool) -> Result<(Shown, Problems), JsValue> {
+        if loaded.is_err() && has_map {
+            self.root_urls.clone_from(&self.shown_root_urls);
+        }
+        let (shown, problems, catalog) = loaded?;
+        self.shown_root_urls.clone_from(&self.root_urls);
+        self.catalog = Some(catalog);
+        Ok((shown, problems))
+    }
+}
+
+type Loaded = (Shown, Problems, Catalog);
+
+/// Takes back the settings of an opening that fails or is overtaken.
+struct UndoSettings<'a>(&'a dyn Settings, Option<Value>);
+
+impl Drop for UndoSettings<'_> {
+    fn drop(&mut self) {
+        self.1.take().map(|earlier| self.0.apply(&earlier));
     }
 }
 
@@ -109,7 +133,8 @@ impl Shell {
             let loaded = work.await.map_err(|_| js::abort_error("another map was opened instead"))?;
             shell.source.borrow_mut().opening = None;
             shell.wake();
-            let (shown, problems) = loaded?;
+            let has_map = shell.shown.borrow().is_some();
+            let (shown, problems) = shell.source.borrow_mut().conclude(loaded, has_map)?;
             shell.local.keep_only(shell.source.borrow().root_urls.clone());
             shell.shown.replace(Some(shown));
             shell.problems.replace(problems);
@@ -130,7 +155,7 @@ impl Shell {
         self.shown.borrow().as_ref().map(|shown| MapInfo::new(&shown.map, shown.scene.title()))
     }
 
-    async fn load(self: Rc<Self>, mut request: Request) -> Result<(Shown, Problems), JsValue> {
+    async fn load(self: Rc<Self>, mut request: Request) -> Result<Loaded, JsValue> {
         let report = |error: LoadError| {
             self.problems.borrow().report(error.clone());
             js::error(error.to_string())
@@ -148,7 +173,9 @@ impl Shell {
         }
         self.workers.start_session();
         let catalog = Catalog::open(&self.loader, &root_urls).await.map_err(report)?;
-        self.source.borrow_mut().catalog = Some(catalog.clone());
+        if self.shown.borrow().is_none() {
+            self.source.borrow_mut().catalog = Some(catalog.clone());
+        }
 
         let shown_map = || self.shown.borrow().as_ref().map(|shown| shown.map.name.clone());
         if request.is_reload {
@@ -166,14 +193,16 @@ impl Shell {
             let causes: String = faults.iter().map(|fault| format!("; {fault}")).collect();
             js::error(format!("there is no map {which} in {}{causes}", names.join(", ")))
         })?;
-        if let Some(settings) = &request.settings {
-            self.games.settings(map.kind).apply(settings).map_err(js::error)?;
+        let settings = self.games.settings(map.kind);
+        let mut undo = UndoSettings(settings, request.settings.as_ref().map(|_| settings.values()));
+        if let Some(patch) = &request.settings {
+            settings.apply(patch).map_err(js::error)?;
         }
         let problems = Problems::of_map(&map.name);
         faults.into_iter().for_each(|fault| problems.report(fault));
         let context = Context {
             loader: self.loader.clone(),
-            catalog,
+            catalog: catalog.clone(),
             builtin_root: self.builtin_root.clone(),
             problems: problems.clone(),
             rasterize_text: Rc::new(text::rasterize),
@@ -187,6 +216,7 @@ impl Shell {
         if let Some(view) = &request.view {
             scene.look(view).map_err(js::error)?;
         }
-        Ok((Shown { map, scene }, problems))
+        undo.1 = None;
+        Ok((Shown { map, scene }, problems, catalog))
     }
 }

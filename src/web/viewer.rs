@@ -182,6 +182,9 @@ impl Viewer {
         Promise::new(&mut |resolve, reject| {
             // A canvas can be read only in the task that drew it.
             let capture = || {
+                self.0
+                    .measure()
+                    .ok_or_else(|| js::error("the canvas is hidden or has no size, so there is no picture"))?;
                 self.0.tick(true);
                 self.0.canvas.to_blob(&resolve)
             };

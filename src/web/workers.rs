@@ -133,7 +133,8 @@ impl Workers {
                 on_message.upgrade().inspect(|workers| workers.receive(index, &event.data().unchecked_into()));
             }),
             Listener::new(&worker, "error", move |_: Event| {
-                on_error.upgrade().map(|workers| workers.slots.borrow_mut().get_mut(index).map(Option::take));
+                let Some(workers) = on_error.upgrade() else { return };
+                let _dead = workers.slots.borrow_mut().get_mut(index).map(Option::take);
             }),
         ];
         Some(Slot { worker, backlog: Some(Vec::new()), jobs: BTreeMap::new(), _listeners: listeners })
@@ -156,7 +157,10 @@ impl Workers {
         }
         self.bytes_fetched.update(|bytes| bytes + message.get(2).as_f64().unwrap_or_default());
         self.jobs_done.update(|jobs| jobs + 1);
-        if let Some((job, _)) = slot.jobs.remove(&(id as u32)) {
+        let ended = slot.jobs.remove(&(id as u32));
+        // An answerer can own other jobs, and dropping those comes back here.
+        drop(slots);
+        if let Some((job, _)) = ended {
             let _ = job.send(Ok(body));
         }
     }
@@ -170,10 +174,11 @@ struct AbortOnDrop {
 impl Drop for AbortOnDrop {
     fn drop(&mut self) {
         let Some(workers) = self.workers.upgrade() else { return };
-        for slot in workers.slots.borrow_mut().iter_mut().flatten() {
-            if slot.jobs.remove(&self.id).is_some() {
-                slot.post(Array::of1(&self.id.into()));
-            }
-        }
+        let _aborted = workers
+            .slots
+            .borrow_mut()
+            .iter_mut()
+            .flatten()
+            .find_map(|slot| slot.jobs.remove(&self.id).inspect(|_| slot.post(Array::of1(&self.id.into()))));
     }
 }

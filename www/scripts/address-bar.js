@@ -90,12 +90,14 @@ export class AddressBar {
     const viewer = this.#viewer;
     // Only `open` overtakes an earlier read that is still opening its map.
     if (view && map && map === viewer.map()?.name && this.#readsUnderWay === 1) {
+      // A change of camera moves it, so the view comes last.
+      viewer.set(nest([...defaults(viewer), ...settings]));
       viewer.look(view);
     } else {
       await viewer.open({ data: this.#data, map, view, settings: nest(settings) });
       this.#data = undefined;
+      viewer.set(nest([...defaults(viewer), ...settings]));
     }
-    viewer.set(nest([...defaults(viewer), ...settings]));
   }
 
   #writeSoon() {

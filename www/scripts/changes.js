@@ -9,5 +9,9 @@ import { isSuperseded, messageOf } from './messages.js';
  */
 export function followChanges(viewer, address, notify) {
   const socket = new WebSocket(new URL(address, location.href).href.replace(/^http/, 'ws'));
-  socket.onmessage = () => viewer.reload().catch((error) => isSuperseded(error) || notify(messageOf(error)));
+  socket.onmessage = async () => {
+    // A reload would overtake a map that the visitor is opening.
+    await viewer.settled();
+    await viewer.reload().catch((error) => isSuperseded(error) || notify(messageOf(error)));
+  };
 }
