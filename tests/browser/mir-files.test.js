@@ -109,7 +109,7 @@ test('a portal leads to a map with its own title and darkness, by click or on fo
   const shown = await picture();
   assert.deepEqual([shown.at(2, 2), is(GROUND)(shown.at(256, 120))], [GROUND, false]);
   await page.mouse.click(64, 120);
-  assert.deepEqual(await problemsOf(viewer), ['warning missing-map Map/meadow.map']);
+  assert.deepEqual(await problemsOf(viewer), ['warning missing-map envir/MAPINFO.txt']);
   await viewer.set({ hour: 12 });
   await page.mouse.click(256, 120);
   await arrival('Cave');

@@ -116,7 +116,7 @@ describe('the panel', () => {
     assert.equal(await page.locator('#maps button').first().innerText(), 'm29');
     await search.fill('&lt');
     await search.press('Enter');
-    assert.match(await page.getByRole('alert').innerText(), /&lt;b\.map/);
+    await page.getByRole('alert').getByText('&lt;b.map').waitFor();
     await unfold(page, 'Problems');
     assert.match(await page.locator('#problem-groups').innerText(), /maps\/&lt;b\.map/);
     assert.deepEqual(await violations(tab), []);

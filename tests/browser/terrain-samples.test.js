@@ -123,8 +123,11 @@ describeBackends('real terrain', (backend) => {
     await t.test('at 1066 yards, automatic detail saves a third of the triangles and looks the same', async () => {
       for (const view of [LAKE, SEA]) {
         await viewer.look(view);
+        // Frames drawn while tiles still load would count too few triangles.
+        await viewer.set({ viewDistance: 1066, lod: 'low' });
+        await viewer.settled();
         const drawn = async (lod) => ({
-          ...(await oneFrame(() => viewer.set({ viewDistance: 1066, lod }))),
+          ...(await oneFrame(() => viewer.set({ lod }))),
           picture: await picture(),
         });
         const [high, auto] = [await drawn('high'), await drawn('auto')];
