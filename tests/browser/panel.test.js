@@ -118,7 +118,7 @@ describe('the panel', () => {
     await search.press('Enter');
     await page.getByRole('alert').getByText('&lt;b.map').waitFor();
     await unfold(page, 'Problems');
-    assert.match(await page.locator('#problem-groups').innerText(), /maps\/&lt;b\.map/);
+    await page.locator('#problem-groups').getByText('maps/&lt;b.map').first().waitFor();
     assert.deepEqual(await violations(tab), []);
   });
 
