@@ -4,6 +4,8 @@
 
 pub mod import;
 pub mod island;
+mod line;
+mod noise;
 pub mod town;
 pub mod wow;
 

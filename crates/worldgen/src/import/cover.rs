@@ -1,11 +1,11 @@
 //! What covers imported ground: by slope and height, then by the user's masks.
 
-use glam::{IVec2, Vec2, Vec3, vec3};
+use glam::{FloatExt, IVec2, Vec2, Vec3, vec3};
 
 use super::{Ground, Material, Raster};
 use crate::island::cover::{Cover, Mix};
 use crate::island::grid::{Grid, Node};
-use crate::island::noise::{Noise, ramp};
+use crate::noise::Noise;
 
 /// Lower hills than this get no snow, unless it is asked for.
 const LEAST_SNOWY_RELIEF_YARDS: f64 = 140.0;
@@ -82,21 +82,21 @@ impl Site {
     fn materials(&self) -> Mix {
         let &Self { above_sea, slope, edge, ridge, woods, patch, fleck, .. } = self;
         let into_snow = self.above_snow_line - 12.0 * patch - 2.0 * ridge.clamp(-8.0, 8.0);
-        let alpine = ramp(-45.0, -5.0, into_snow);
+        let alpine = into_snow.smoothstep(-45.0, -5.0);
 
         let mut mix = Mix::of(Material::Grass);
-        mix.paint(Material::Meadow, 0.75 * ramp(-0.3, 0.8, patch + 0.3 * fleck + 0.15 * ridge - 0.6 * woods));
-        let wooded = ramp(-0.2, 0.65, 0.8 * woods + 0.3 * (fleck + patch) - 0.12 * ridge);
-        mix.paint(Material::ForestFloor, 0.62 * wooded * ramp(5.0, 12.0, above_sea) * (1.0 - alpine));
-        mix.paint(Material::Gravel, ramp(0.45, 0.95, alpine + 0.25 * fleck));
-        mix.paint(Material::Sand, ramp(4.2, 1.6, above_sea + 0.9 * patch + 0.5 * fleck));
+        mix.paint(Material::Meadow, 0.75 * (patch + 0.3 * fleck + 0.15 * ridge - 0.6 * woods).smoothstep(-0.3, 0.8));
+        let wooded = (0.8 * woods + 0.3 * (fleck + patch) - 0.12 * ridge).smoothstep(-0.2, 0.65);
+        mix.paint(Material::ForestFloor, 0.62 * wooded * above_sea.smoothstep(5.0, 12.0) * (1.0 - alpine));
+        mix.paint(Material::Gravel, (alpine + 0.25 * fleck).smoothstep(0.45, 0.95));
+        mix.paint(Material::Sand, (above_sea + 0.9 * patch + 0.5 * fleck).smoothstep(4.2, 1.6));
 
         let exposure = slope + 0.14 * fleck + 0.1 * patch + 0.4 * edge.clamp(-0.6, 2.0) + 0.5 * alpine;
         let mut stone = Mix::of(Material::Rock);
         stone.paint(Material::DarkRock, 0.48 + 0.05 * patch);
-        mix.cover(&stone, ramp(0.65, 1.2, exposure) * ramp(-16.0, -10.0, above_sea));
-        let holds_snow = ramp(1.7, 0.8, slope + 0.4 * edge - 0.012 * into_snow.min(55.0));
-        mix.paint(Material::Snow, ramp(-7.0, 7.0, into_snow + 7.0 * fleck) * holds_snow);
+        mix.cover(&stone, exposure.smoothstep(0.65, 1.2) * above_sea.smoothstep(-16.0, -10.0));
+        let holds_snow = (slope + 0.4 * edge - 0.012 * into_snow.min(55.0)).smoothstep(1.7, 0.8);
+        mix.paint(Material::Snow, (into_snow + 7.0 * fleck).smoothstep(-7.0, 7.0) * holds_snow);
         mix
     }
 
@@ -105,7 +105,7 @@ impl Site {
         let plants = mix.share(&[Material::Grass, Material::Meadow, Material::ForestFloor]);
         let dryness = (0.4 * (self.fleck + self.patch) - 0.6 * self.woods + 0.12 * self.ridge).clamp(-1.0, 1.0);
         let openness = (0.1 * self.edge).clamp(-0.15, 0.08) + (0.035 * self.ridge).clamp(-0.2, 0.08);
-        let wet = ramp(1.1, 0.3, self.above_sea) * ramp(-5.0, -0.5, self.above_sea);
+        let wet = self.above_sea.smoothstep(1.1, 0.3) * self.above_sea.smoothstep(-5.0, -0.5);
         (1.0 + plants * dryness * vec3(0.2, 0.08, -0.06)) * (1.0 + openness * vec3(1.0, 0.95, 0.8)) * (1.0 - 0.2 * wet)
     }
 }

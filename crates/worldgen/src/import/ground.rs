@@ -3,10 +3,9 @@
 //! A place is an `IVec2` of half cells east and south of that pixel, so every vertex has one.
 
 use anyhow::{Result, ensure};
-use glam::{DVec2, IVec2};
+use glam::{DVec2, FloatExt, IVec2};
 
 use super::raster::Raster;
-use crate::island::noise::ramp;
 use crate::wow::{CELLS_PER_CHUNK, CHUNKS_PER_TILE, TILES_PER_MAP, TileId};
 
 /// A pixel on every cell corner.
@@ -100,7 +99,7 @@ impl Ground {
 
         let ([low, high], [lowest, _]) = (self.range, self.extremes);
         let height = low + (high - low) * share;
-        let sunk = f64::from(ramp(0.0, 1.0, (beyond.length() * STEP_YARDS / (60.0 + high - low)) as f32));
+        let sunk = f64::from(((beyond.length() * STEP_YARDS / (60.0 + high - low)) as f32).smoothstep(0.0, 1.0));
         // A tile stores heights from each chunk's base. In multiples of this, those sums are exact and chunks meet.
         let quantum = (low.abs().max(high.abs()).log2().ceil() - 23.0).exp2();
         (((height + (lowest - height) * sunk) / quantum).round() * quantum) as f32

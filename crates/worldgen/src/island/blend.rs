@@ -1,15 +1,17 @@
 //! A chunk's blend maps: the cover's smooth shares, frayed with detail finer than its grid.
 
-use glam::{Vec2, Vec3};
+use glam::{FloatExt, Vec2, Vec3};
 
 use super::{
     cover::Cover,
     grid::{Grid, Node, chunk_nodes},
     material::Material,
-    noise::{block, ramp, tiling},
     patch::{self, TEXELS},
 };
-use crate::wow::{BLEND_TEXELS, CHUNK_YARDS, Layer};
+use crate::{
+    noise::{block, tiling},
+    wow::{BLEND_TEXELS, CHUNK_YARDS, Layer},
+};
 
 const GRAIN_TEXELS: usize = 512;
 /// Few levels make long runs, and so small files.
@@ -45,7 +47,7 @@ fn jointing((x, y): Node, height: f32) -> f32 {
     const BLOCK_YARDS: Vec3 = Vec3::new(11.0, 11.0, 7.5);
     let across = Vec2::new(x as f32, y as f32) * CHUNK_YARDS / (BLEND_TEXELS - 1) as f32;
     let mut block = block(across.extend(height + 0.25 * across.x) / BLOCK_YARDS);
-    let crack = ramp(0.12, 0.02, block.to_edge) * 1.4 * block.random.f32();
+    let crack = block.to_edge.smoothstep(0.12, 0.02) * 1.4 * block.random.f32();
     (2.6 * (block.random.f32() - 0.62) - 3.0 * block.from_centre.z + 2.8 * crack).exp()
 }
 

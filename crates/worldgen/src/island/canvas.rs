@@ -6,8 +6,10 @@ use std::{f32::consts::TAU, ops::Range};
 
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4};
 
-use super::noise::{Slab, ramp, random_point, slab, tiling};
-use crate::wow::blp::Image;
+use crate::{
+    noise::{Slab, random_point, slab, tiling},
+    wow::blp::Image,
+};
 
 /// Painted light comes from the south-west, like the sun's.
 const TOWARDS_LIGHT: Vec2 = Vec2::new(-0.51, 0.86);
@@ -52,7 +54,7 @@ impl Canvas {
 
     /// Clouds of a paint, about `cells` to a side.
     pub fn mottle(self, paint: Vec4, cells: i32, opacity: f32) -> Self {
-        self.wash(|seed, uv, below| below.lerp(paint, opacity * ramp(-0.2, 0.6, tiling(seed, uv, cells, 3))))
+        self.wash(|seed, uv, below| below.lerp(paint, opacity * tiling(seed, uv, cells, 3).smoothstep(-0.2, 0.6)))
     }
 
     /// Repaints by the slab under each texel, in a crooked paving of `cells` to a side.
@@ -66,10 +68,10 @@ impl Canvas {
     /// Splits the surface into tilted facets with cracks that come and go between them.
     pub fn fracture(self, cells: i32, depth: f32) -> Self {
         self.pave(cells, |mut slab, uv, below| {
-            let open = ramp(-0.35, 0.45, tiling(cells as u64, uv, cells + 1, 1));
+            let open = tiling(cells as u64, uv, cells + 1, 1).smoothstep(-0.35, 0.45);
             let tilt = slab.from_centre.dot(random_point(&mut slab.random) - 0.5);
-            let bevel = slab.from_centre.normalize_or_zero().dot(TOWARDS_LIGHT) * ramp(0.3, 0.04, slab.to_edge);
-            let crack = ramp(0.07, 0.0, slab.to_edge) * open;
+            let bevel = slab.from_centre.normalize_or_zero().dot(TOWARDS_LIGHT) * slab.to_edge.smoothstep(0.3, 0.04);
+            let crack = slab.to_edge.smoothstep(0.07, 0.0) * open;
             let light = 0.2 * (slab.random.f32() - 0.5) + 0.35 * tilt + 0.2 * bevel * open - 0.5 * crack;
             let gloss = 1.0.lerp((0.3 + 1.4 * slab.random.f32()) * (1.0 - crack), depth);
             below * Vec3::splat(1.0 + depth * light).extend(gloss)

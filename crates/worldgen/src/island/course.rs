@@ -5,8 +5,8 @@ use glam::{FloatExt, Vec2};
 use super::{
     grid::{Grid, Node, nodes},
     plan::Station,
-    relief::along_segment,
 };
+use crate::line::{self, along_segment};
 
 pub struct Course(pub Vec<Station>);
 
@@ -21,16 +21,11 @@ pub struct Beside {
 }
 
 impl Course {
-    /// Rounds the line off by cutting each corner `cuts` times. Its ends stay.
     pub fn rounded(stations: &[Station], cuts: usize) -> Self {
-        let between = |from: &Station, to: &Station, t: f32| Station {
+        Self(line::rounded(stations, cuts, |from, to, t| Station {
             at: from.at.lerp(to.at, t),
             level: from.level.lerp(to.level, t),
             half_width: from.half_width.lerp(to.half_width, t),
-        };
-        Self((0..cuts).fold(stations.to_vec(), |line, _| {
-            let cut = line.windows(2).flat_map(|ends| [0.25, 0.75].map(|t| between(&ends[0], &ends[1], t)));
-            line.first().copied().into_iter().chain(cut).chain(line.last().copied()).collect()
         }))
     }
 

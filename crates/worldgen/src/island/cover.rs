@@ -6,10 +6,12 @@ use super::{
     grid::{FINE, Grid, Node},
     land::Land,
     material::{MATERIALS, Material},
-    noise::{Noise, ramp, tiling},
     plan, roads,
 };
-use crate::wow::LiquidKind;
+use crate::{
+    noise::{Noise, tiling},
+    wow::LiquidKind,
+};
 
 /// Below this the sea hides the ground, so it is plain sand.
 const HIDDEN_BELOW: f32 = -16.0;
@@ -31,7 +33,10 @@ pub fn spread(land: &Land) -> Grid<Cover> {
         let variation = [&woods, &patches, &flecks, &climate].map(|noise| noise.at(point));
         let site = Site::new(land, node, point, variation);
         let mix = site.materials();
-        Cover { shares: mix.shares(), tint: Vec3::ONE.lerp(site.tint(&mix), ramp(HIDDEN_BELOW, -8.0, site.height)) }
+        Cover {
+            shares: mix.shares(),
+            tint: Vec3::ONE.lerp(site.tint(&mix), site.height.smoothstep(HIDDEN_BELOW, -8.0)),
+        }
     })
 }
 
@@ -109,13 +114,13 @@ impl Site {
     /// 1 inside a region, with a ragged border.
     fn within(&self, region: plan::Region) -> f32 {
         let bent = self.point + 190.0 * Vec2::new(self.woods, 0.7 * self.climate);
-        ramp(0.3, 0.7, region.weight(bent) + 0.25 * self.patch + 0.04 * self.fleck)
+        (region.weight(bent) + 0.25 * self.patch + 0.04 * self.fleck).smoothstep(0.3, 0.7)
     }
 
     /// 1 within about `yards` of the shore of `liquid`.
     fn beside(&self, liquid: LiquidKind, yards: f32) -> f32 {
         let ragged = self.shore_distance - yards * (0.5 * self.patch + 0.4 * self.fleck);
-        if self.liquid == liquid { ramp(1.3 * yards, 0.4 * yards, ragged) } else { 0.0 }
+        if self.liquid == liquid { ragged.smoothstep(1.3 * yards, 0.4 * yards) } else { 0.0 }
     }
 
     fn materials(&self) -> Mix {
@@ -124,69 +129,77 @@ impl Site {
         let volcanic = volcanic.max(self.beside(LiquidKind::Magma, 13.0));
         let snow_line = 165.0.lerp(94.0, plan::HORN.weight(self.point)) + 16.0 * patch + 2.2 * far_prominence;
         let snow_line = snow_line - 14.0 * self.gradient.y.clamp(-1.0, 1.0) + 300.0 * volcanic;
-        let alpine = ramp(-38.0, -5.0, height - snow_line);
+        let alpine = (height - snow_line).smoothstep(-38.0, -5.0);
 
         let mut mix = Mix::of(Material::Grass);
         mix.paint(
             Material::Meadow,
-            0.75 * ramp(-0.3, 0.8, patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods),
+            0.75 * (patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * self.woods).smoothstep(-0.3, 0.8),
         );
         let wooded = 0.7 * self.woods + 0.08 + 0.3 * fleck + 0.3 * patch
             - 0.04 * far_prominence
             - 0.15 * plan::SPIRES.weight(self.point);
-        mix.paint(Material::ForestFloor, 0.68 * ramp(-0.25, 0.6, wooded) * ramp(5.0, 12.0, height) * (1.0 - alpine));
+        mix.paint(
+            Material::ForestFloor,
+            0.68 * wooded.smoothstep(-0.25, 0.6) * height.smoothstep(5.0, 12.0) * (1.0 - alpine),
+        );
         mix.paint(
             Material::Mud,
-            (0.7 * fen * ramp(0.4, -0.5, patch + 0.4 * fleck)).max(self.beside(LiquidKind::Slime, 12.0)),
+            (0.7 * fen * (patch + 0.4 * fleck).smoothstep(0.4, -0.5)).max(self.beside(LiquidKind::Slime, 12.0)),
         );
-        let scrub = 0.42 * ramp(-0.1, 0.6, patch + 0.5 * fleck - 0.15 * far_prominence);
+        let scrub = 0.42 * (patch + 0.5 * fleck - 0.15 * far_prominence).smoothstep(-0.1, 0.6);
         mix.paint(Material::Meadow, arid);
         mix.paint(Material::Dust, arid * (1.0 - scrub) * (1.0 - self.beside(LiquidKind::Water, 15.0)));
 
-        mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0) * ramp(4.0, 2.0, self.above_liquid));
-        mix.paint(Material::Sand, ramp(4.2, 1.6, height + 0.9 * patch + 0.5 * fleck) * self.coastal());
-        let burnt = volcanic * ramp(-6.0, 0.0, height);
+        mix.paint(Material::Gravel, self.beside(LiquidKind::Water, 3.0) * self.above_liquid.smoothstep(4.0, 2.0));
+        mix.paint(Material::Sand, (height + 0.9 * patch + 0.5 * fleck).smoothstep(4.2, 1.6) * self.coastal());
+        let burnt = volcanic * height.smoothstep(-6.0, 0.0);
         mix.paint(Material::Ash, burnt);
-        mix.paint(Material::DarkRock, burnt * 0.5 * ramp(-0.5, 0.2, self.climate + 0.5 * patch));
+        mix.paint(Material::DarkRock, burnt * 0.5 * (self.climate + 0.5 * patch).smoothstep(-0.5, 0.2));
 
         let rapids = 0.9 * slope.min(0.8) * self.beside(LiquidKind::Water, 6.0);
         // Boulders and edges are bare, but the top of a whole tower or hill has soil.
-        let edge = near_prominence.clamp(-0.8, 2.2) * ramp(9.0, 3.0, far_prominence);
+        let edge = near_prominence.clamp(-0.8, 2.2) * far_prominence.smoothstep(9.0, 3.0);
         let exposure = slope + 0.14 * fleck + 0.36 * edge + 0.55 * alpine + 0.2 * arid + rapids;
-        let bare = ramp(0.75, 1.4, exposure).max(ramp(0.6, 1.0, alpine)) * ramp(HIDDEN_BELOW, -10.0, height);
+        let bare =
+            exposure.smoothstep(0.75, 1.4).max(alpine.smoothstep(0.6, 1.0)) * height.smoothstep(HIDDEN_BELOW, -10.0);
         let dark = (0.5 + 0.04 * patch - 0.02 * near_prominence).clamp(0.4, 0.56) - 0.1 * arid;
         let mut stone = Mix::of(Material::Rock);
         stone.paint(Material::RedRock, arid);
         stone.paint(Material::Ash, volcanic);
         stone.paint(Material::DarkRock, dark);
-        let moss =
-            0.46 * ramp(-0.1, 0.6, fleck + 0.6 * patch) * ramp(3.6, 1.8, slope) * ramp(3.0, 10.0, self.above_liquid);
+        let moss = 0.46
+            * (fleck + 0.6 * patch).smoothstep(-0.1, 0.6)
+            * slope.smoothstep(3.6, 1.8)
+            * self.above_liquid.smoothstep(3.0, 10.0);
         mix.cover(&stone, bare * (1.0 - moss * (1.0 - alpine.max(arid).max(volcanic))));
 
-        let holds_snow = ramp(2.3, 1.2, slope + 0.3 * near_prominence - 0.014 * (height - snow_line).min(55.0));
-        let snow = ramp(-7.0, 7.0, height - snow_line + 7.0 * fleck) * holds_snow;
+        let holds_snow = (slope + 0.3 * near_prominence - 0.014 * (height - snow_line).min(55.0)).smoothstep(2.3, 1.2);
+        let snow = (height - snow_line + 7.0 * fleck).smoothstep(-7.0, 7.0) * holds_snow;
         mix.paint(Material::Snow, snow);
         mix.paint(
             Material::Ice,
-            0.75 * snow * ramp(0.0, 8.0, 4.0 * patch - far_prominence) * ramp(5.0, 25.0, height - snow_line),
+            0.75 * snow
+                * (4.0 * patch - far_prominence).smoothstep(0.0, 8.0)
+                * (height - snow_line).smoothstep(5.0, 25.0),
         );
 
         mix.paint(Material::Lava, self.fissure(0.085).max(self.beside(LiquidKind::Magma, 4.5)));
 
-        let dry = ramp(-0.4, 0.4, self.above_liquid);
-        mix.paint(Material::Road, ramp(1.6, -1.0, self.road_distance + 0.7 * fleck) * dry);
+        let dry = self.above_liquid.smoothstep(-0.4, 0.4);
+        mix.paint(Material::Road, (self.road_distance + 0.7 * fleck).smoothstep(1.6, -1.0) * dry);
         mix
     }
 
     /// 1 on the cracks that wind across the lava field.
     fn fissure(&self, width: f32) -> f32 {
-        let hot = ramp(0.8, 1.0, plan::LAVA_FIELD.weight(self.point)) * ramp(4.0, 10.0, self.height);
-        hot * ramp(width, 0.0, (self.patch + 0.12 * self.fleck).abs()) * ramp(1.0, 0.55, self.slope)
+        let hot = plan::LAVA_FIELD.weight(self.point).smoothstep(0.8, 1.0) * self.height.smoothstep(4.0, 10.0);
+        hot * (self.patch + 0.12 * self.fleck).abs().smoothstep(width, 0.0) * self.slope.smoothstep(1.0, 0.55)
     }
 
     /// 0 along the low reaches of a river, whose banks are not beach.
     fn coastal(&self) -> f32 {
-        ramp(2.5, 0.6, self.height - self.above_liquid)
+        (self.height - self.above_liquid).smoothstep(2.5, 0.6)
     }
 
     fn tint(&self, mix: &Mix) -> Vec3 {
@@ -211,13 +224,15 @@ impl Site {
 
         tint *= 1.0 - 0.55 * mix.share(&[Material::DarkRock]) * self.within(plan::LAVA_FIELD);
 
-        let wet = ramp(1.1, 0.3, self.above_liquid + 0.3 * self.fleck) * ramp(-5.0, -0.5, self.above_liquid);
+        let wet =
+            (self.above_liquid + 0.3 * self.fleck).smoothstep(1.1, 0.3) * self.above_liquid.smoothstep(-5.0, -0.5);
 
         // Iron stains the canyon's dark rock, and sets its road off from the dust.
         let stained = mix.share(&[Material::Road]) + 1.5 * mix.share(&[Material::DarkRock]);
         tint *= Vec3::ONE.lerp(vec3(1.06, 0.82, 0.68), stained * self.within(plan::MESAS));
         let heat = self.beside(LiquidKind::Magma, 13.0).max(0.8 * self.fissure(0.24));
         tint *= Vec3::ONE.lerp(vec3(0.8, 0.8, 0.78), wet).lerp(vec3(1.9, 1.0, 0.6), heat);
-        roads::mine_mouths().fold(tint, |tint, mouth| tint * 0.2.lerp(1.0, ramp(4.0, 13.0, self.point.distance(mouth))))
+        roads::mine_mouths()
+            .fold(tint, |tint, mouth| tint * 0.2.lerp(1.0, self.point.distance(mouth).smoothstep(4.0, 13.0)))
     }
 }

@@ -3,12 +3,10 @@
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{FloatExt, Vec2};
 
-use super::{
-    grid::{Grid, MAP_YARDS},
-    noise::{cell_random, neighbourhood, ramp, random_point},
-};
+use super::grid::{Grid, MAP_YARDS};
+use crate::noise::{cell_random, neighbourhood, random_point};
 
 /// Each size follows the slopes that the larger ones left, which is what makes them branch.
 pub fn cut_gullies(mut heights: Grid<f32>) -> Grid<f32> {
@@ -16,7 +14,7 @@ pub fn cut_gullies(mut heights: Grid<f32>) -> Grid<f32> {
         let broad = heights.blurred(spacing_yards / 9.0);
         heights = Grid::from_fn(heights.side(), |node, point| {
             let gradient = broad.gradient(node);
-            let strength = ramp(0.08, 0.8, gradient.length()) * ramp(0.0, 5.0 * depth_yards, heights[node]);
+            let strength = gradient.length().smoothstep(0.08, 0.8) * heights[node].smoothstep(0.0, 5.0 * depth_yards);
             if strength == 0.0 {
                 return heights[node];
             }

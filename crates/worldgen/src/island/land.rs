@@ -6,7 +6,6 @@ use glam::FloatExt;
 use super::{
     erosion,
     grid::{COARSE, FINE, Grid},
-    noise::ramp,
     relief, roads,
     waters::{self, Surface},
 };
@@ -37,7 +36,7 @@ impl Land {
         let rough = relief::roughen(&heights);
         let mut heights = Grid::from_fn(FINE, |node, _| {
             // Banks must stay as cut, or they would leak.
-            let bank = ramp(14.0, waters::BANK_YARDS, surfaces[node].shore_distance.abs());
+            let bank = surfaces[node].shore_distance.abs().smoothstep(14.0, waters::BANK_YARDS);
             rough[node].lerp(heights[node], bank)
         });
         let mut road_distances = roads::lay(&mut heights, &surfaces)?;

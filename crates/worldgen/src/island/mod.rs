@@ -11,7 +11,6 @@ mod erosion;
 pub(crate) mod grid;
 mod land;
 pub(crate) mod material;
-pub(crate) mod noise;
 pub(crate) mod palette;
 mod patch;
 mod places;

@@ -3,15 +3,17 @@
 //! Each chunk keeps the materials that it would miss most. One that it drops fades out in its neighbours before it
 //! reaches the border. Each chunk corner has an anchor material that all four chunks keep, to fill what is left bare.
 
-use glam::{IVec2, Vec2};
+use glam::{FloatExt, IVec2, Vec2};
 
 use super::{
     cover::Cover,
     grid::{FINE_STEPS_PER_CHUNK, Grid, Node, chunk_nodes, nodes},
     material::{MATERIALS, Material},
-    noise::{Noise, neighbourhood, ramp},
 };
-use crate::wow::MAX_LAYERS;
+use crate::{
+    noise::{Noise, neighbourhood},
+    wow::MAX_LAYERS,
+};
 
 /// Changes the shares so that no chunk, with its borders, holds more than four materials.
 pub fn limit(cover: &Grid<Cover>, importance: impl Fn(Material) -> f32 + Sync) -> Grid<Cover> {
@@ -44,7 +46,7 @@ pub fn limit(cover: &Grid<Cover>, importance: impl Fn(Material) -> f32 + Sync) -
                 if shares[material] > 0 {
                     let distance = at.distance(at.clamp(chunk.as_vec2(), chunk.as_vec2() + 1.0));
                     let start = 0.1 + 0.1 * fray.at(point).max(-1.0);
-                    shares[material] = (f32::from(shares[material]) * ramp(start, start + 0.3, distance)) as u8;
+                    shares[material] = (f32::from(shares[material]) * distance.smoothstep(start, start + 0.3)) as u8;
                 }
             }
         }

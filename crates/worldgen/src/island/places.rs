@@ -8,11 +8,13 @@ use super::{
     grid::Grid,
     land::Land,
     material::Material,
-    noise::random_point,
     plan::{self, world_from_map},
     roads,
 };
-use crate::wow::{Building, Placement, TILE_YARDS, dbc::Area};
+use crate::{
+    noise::random_point,
+    wow::{Building, Placement, TILE_YARDS, dbc::Area},
+};
 
 // Clear of the game's own ids.
 const ISLAND_AREA: u32 = 9000;

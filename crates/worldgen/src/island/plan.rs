@@ -2,9 +2,8 @@
 //!
 //! Points are yards east and south of the map's centre; heights are yards above the sea.
 
-use glam::{Vec2, Vec3, vec2, vec3};
+use glam::{FloatExt, Vec2, Vec3, vec2, vec3};
 
-use super::noise::ramp;
 use crate::wow::LiquidKind;
 
 /// The noon sun, in world axes.
@@ -28,7 +27,7 @@ pub struct Region {
 impl Region {
     /// 1 in the inner half, easing to 0 at the rim.
     pub fn weight(self, point: Vec2) -> f32 {
-        ramp(self.radius, self.radius / 2.0, point.distance(self.centre))
+        point.distance(self.centre).smoothstep(self.radius, self.radius / 2.0)
     }
 }
 

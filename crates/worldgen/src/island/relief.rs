@@ -6,8 +6,11 @@ use glam::{FloatExt, IVec2, Vec2};
 
 use super::{
     grid::{COARSE, FINE, Grid},
-    noise::{Noise, cell_random, ramp, random_point, slab},
     plan::{self, Summit},
+};
+use crate::{
+    line::along_segment,
+    noise::{Noise, cell_random, random_point, slab},
 };
 
 /// The open sea has a flat floor, which makes its tiles cheap.
@@ -37,8 +40,8 @@ pub fn uplift() -> Grid<Uplift> {
         }
         let inland = unbent + 130.0 * wild * bays.at(point) + 8.0.lerp(48.0, wild) * coves.at(point);
         let shore = if inland < 0.0 {
-            let shoal = 0.06 * (-inland / 20.0).min(1.0) + 0.42 * ramp(-8.0, -90.0, inland);
-            SEA_FLOOR * (shoal + 0.52 * ramp(-40.0, -SHELF_YARDS, inland))
+            let shoal = 0.06 * (-inland / 20.0).min(1.0) + 0.42 * inland.smoothstep(-8.0, -90.0);
+            SEA_FLOOR * (shoal + 0.52 * inland.smoothstep(-40.0, -SHELF_YARDS))
         } else {
             3.0 * (inland / 42.0).min(1.0)
         };
@@ -46,7 +49,7 @@ pub fn uplift() -> Grid<Uplift> {
             return Uplift { slopes: shore, tableland: 0.0 };
         }
 
-        let rolling = (22.0 + 20.0 * hills.at(point) + 0.022 * inland) * ramp(10.0, 230.0, inland);
+        let rolling = (22.0 + 20.0 * hills.at(point) + 0.022 * inland) * inland.smoothstep(10.0, 230.0);
         let lowland = rolling * (1.0 - 0.55 * plan::FEN.weight(point));
 
         let jag = jags.at(point);
@@ -54,16 +57,17 @@ pub fn uplift() -> Grid<Uplift> {
         let mesas = plan::MESAS.weight(point);
         let table = tables.at(point) * 0.35.lerp(1.0, wild) + bias + 0.2 * mesas + 0.025 * jag;
         // Where the edge is wide, a cliff gives way to a slope that a road can climb.
-        let edge = 0.04.lerp(0.3, ramp(0.05, 0.6, steepness.at(point)) * wild);
-        let steps = 26.0 * ramp(0.12 - edge, 0.12 + edge, table) + 22.0 * ramp(0.42 - edge, 0.42 + edge, table);
-        let tableland = steps * (1.0 + 0.35 * mesas) * ramp(-8.0, 14.0, inland + 7.0 * jag);
+        let edge = 0.04.lerp(0.3, steepness.at(point).smoothstep(0.05, 0.6) * wild);
+        let steps =
+            26.0 * table.smoothstep(0.12 - edge, 0.12 + edge) + 22.0 * table.smoothstep(0.42 - edge, 0.42 + edge);
+        let tableland = steps * (1.0 + 0.35 * mesas) * (inland + 7.0 * jag).smoothstep(-8.0, 14.0);
 
         let bent = point + bends.offset(point) * 8.0.lerp(50.0, wild);
         let tame = (1.0 - wild).max(plan::LAVA_FIELD.weight(point));
         let mountain = mountain_height(bent.lerp(point, tame)) * (1.08 - 0.5.lerp(0.12, tame) * crests.at(point).abs());
         Uplift {
-            slopes: shore + lowland + mountain * ramp(-40.0, 90.0, inland),
-            tableland: tableland * ramp(90.0, 10.0, mountain),
+            slopes: shore + lowland + mountain * inland.smoothstep(-40.0, 90.0),
+            tableland: tableland * mountain.smoothstep(90.0, 10.0),
         }
     })
 }
@@ -77,11 +81,6 @@ fn distance_inland(point: Vec2) -> f32 {
             (from.y > point.y) != (to.y > point.y) && ((to - from).perp_dot(point - from) > 0.0) == (to.y > from.y);
     }
     if inside { distance.sqrt() } else { -distance.sqrt() }
-}
-
-/// How far along a segment its nearest point to `point` lies, from 0 to 1.
-pub fn along_segment(point: Vec2, from: Vec2, to: Vec2) -> f32 {
-    ((point - from).dot(to - from) / from.distance_squared(to).max(1e-6)).clamp(0.0, 1.0)
 }
 
 fn mountain_height(point: Vec2) -> f32 {
@@ -135,7 +134,7 @@ fn raise_tower(heights: &mut Grid<f32>, tower: &Summit) {
             let reach = faces.iter().fold(0.0, |reach: f32, face| reach.max(face.dot(point - *centre)));
             highest.max(share * ((1.22 - reach) / 0.56).min(1.0 - 0.06 * reach))
         });
-        let rubble = ramp(2.4, 0.0, point.distance(tower.at) / tower.radius).powf(1.5);
+        let rubble = (point.distance(tower.at) / tower.radius).smoothstep(2.4, 0.0).powf(1.5);
         heights[node] += tower.height * (0.22 * rubble + 0.78 * rock);
     }
 }
@@ -157,15 +156,15 @@ pub fn roughen(heights: &Grid<f32>) -> Grid<f32> {
         }
         let (bump, dip) = (bumps.at(point), dip.at(point));
         let gradient = broad.gradient(node);
-        let rocky = ramp(0.6, 1.15, gradient.length());
-        let hummock = bump * (0.4 * ramp(-14.0, -8.0, height) + 1.2 * ramp(2.0, 9.0, height));
-        let stony = ramp(0.3, 0.9, dip + 0.5 * gradient.length() + 0.55 * plan::LAVA_FIELD.weight(point))
-            * ramp(-9.0, -4.0, height);
+        let rocky = gradient.length().smoothstep(0.6, 1.15);
+        let hummock = bump * (0.4 * height.smoothstep(-14.0, -8.0) + 1.2 * height.smoothstep(2.0, 9.0));
+        let stony = (dip + 0.5 * gradient.length() + 0.55 * plan::LAVA_FIELD.weight(point)).smoothstep(0.3, 0.9)
+            * height.smoothstep(-9.0, -4.0);
         let uneven = height + hummock + boulder(point, stony) * (1.0 - rocky);
         if rocky == 0.0 {
             return uneven;
         }
-        let bedding = ramp(0.0, 0.6, -dip).lerp(1.6, plan::MESAS.weight(point)) * ramp(150.0, 90.0, height);
+        let bedding = (-dip).smoothstep(0.0, 0.6).lerp(1.6, plan::MESAS.weight(point)) * height.smoothstep(150.0, 90.0);
         let ledge = (TAU * (height + 9.0 * dip) / LEDGE_YARDS).sin() * LEDGE_YARDS / TAU;
         // Blocks shift sideways, not up, so that a cliff gains buttresses and its rim gains no spikes.
         let crooked = point + 3.0 * bump;
@@ -178,7 +177,7 @@ pub fn roughen(heights: &Grid<f32>) -> Grid<f32> {
 fn block_shift(point: Vec2, block_yards: f32) -> Vec2 {
     let mut block = slab(block_yards as u64, point / block_yards, i32::MAX);
     let shift = 0.3 * (random_point(&mut block.random) - 0.5) - 0.35 * block.random.f32() * block.from_centre;
-    shift * block_yards * ramp(-0.15, 2.5 / block_yards, block.to_edge)
+    shift * block_yards * block.to_edge.smoothstep(-0.15, 2.5 / block_yards)
 }
 
 fn boulder(point: Vec2, stoniness: f32) -> f32 {
@@ -188,6 +187,6 @@ fn boulder(point: Vec2, stoniness: f32) -> f32 {
     }
     let mut plot = slab(13, point / SPACING_YARDS, i32::MAX);
     let size = (0.55 * stoniness - plot.random.f32()).max(0.0) / 0.55;
-    let dome = ramp(0.24 + 0.18 * size, 0.08, plot.from_centre.length()) * ramp(0.0, 0.2, plot.to_edge);
+    let dome = plot.from_centre.length().smoothstep(0.24 + 0.18 * size, 0.08) * plot.to_edge.smoothstep(0.0, 0.2);
     dome * if size > 0.0 { 3.2 + 2.6 * size } else { 0.0 }
 }

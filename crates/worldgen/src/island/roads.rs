@@ -7,7 +7,6 @@ use pathfinding::prelude::astar;
 use super::{
     course::{Beside, Course},
     grid::{FINE, Grid},
-    noise::ramp,
     plan::{self, Station},
     waters::Surface,
 };
@@ -38,8 +37,8 @@ pub fn lay(heights: &mut Grid<f32>, surfaces: &Grid<Surface>) -> Result<Grid<f32
             .collect();
         for Beside { node, distance, level, .. } in Course::rounded(&stations, 2).beside(heights, VERGE_YARDS) {
             // Banks stay as they are, and the road fords the river.
-            let clear_of_water = ramp(4.0, 12.0, surfaces[node].shore_distance);
-            heights[node] = heights[node].lerp(level, ramp(VERGE_YARDS, 0.5, distance) * clear_of_water);
+            let clear_of_water = surfaces[node].shore_distance.smoothstep(4.0, 12.0);
+            heights[node] = heights[node].lerp(level, distance.smoothstep(VERGE_YARDS, 0.5) * clear_of_water);
             distances[node] = distances[node].min(distance);
         }
     }
@@ -91,13 +90,14 @@ pub fn dig_mines(heights: &mut Grid<f32>, road_distances: &mut Grid<f32>) {
 
         for (node, point) in heights.around(mouth, 42.0) {
             let raised = heights[node].max(floor + 17.0);
-            let height = heights[node].lerp(raised, ramp(32.0, 14.0, point.distance(mouth)));
+            let height = heights[node].lerp(raised, point.distance(mouth).smoothstep(32.0, 14.0));
 
             let offset = point - mouth;
             let face = floor + MOUTH_HEIGHT_YARDS * (0.5 - offset.y / HOLE_YARDS).max(0.0);
             let aside = offset.x.abs() - HOLE_YARDS / 2.0;
-            let along = ramp(-9.0, -4.0, offset.y) * ramp(CUTTING_YARDS + 10.0, CUTTING_YARDS - 4.0, offset.y);
-            heights[node] = height.lerp(face, along * ramp(5.0 + 0.1 * offset.y.max(0.0), 0.0, aside));
+            let along =
+                offset.y.smoothstep(-9.0, -4.0) * offset.y.smoothstep(CUTTING_YARDS + 10.0, CUTTING_YARDS - 4.0);
+            heights[node] = height.lerp(face, along * aside.smoothstep(5.0 + 0.1 * offset.y.max(0.0), 0.0));
 
             let track = mouth + Vec2::Y * offset.y.clamp(0.0, CUTTING_YARDS);
             road_distances[node] = road_distances[node].min(point.distance(track) - HALF_WIDTH_YARDS);

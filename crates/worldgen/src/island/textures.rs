@@ -3,14 +3,16 @@
 use std::{f32::consts::TAU, ops::Range};
 
 use anyhow::Result;
-use glam::{Vec3, Vec4};
+use glam::{FloatExt, Vec3, Vec4};
 
 use super::{
     canvas::{Canvas, Dabs, paint},
     material::Material,
-    noise::{Slab, ramp, tiling},
 };
-use crate::wow::blp::{self, Image, Usage};
+use crate::{
+    noise::{Slab, tiling},
+    wow::blp::{self, Image, Usage},
+};
 
 /// Hands the material's files to `save`, and gives its mean colour.
 pub fn save(material: Material, save: impl Fn(&str, &[u8]) -> Result<()>) -> Result<Vec3> {
@@ -66,14 +68,14 @@ fn draw(material: Material) -> Image {
         Material::Ice => canvas(256, 0xA0C8E0, 0.6)
             .mottle(paint(0xB2D4E8, 0.35), 11, 0.7)
             .fracture(11, 0.25)
-            .pave(13, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.45 * ramp(0.06, 0.0, slab.to_edge))),
+            .pave(13, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.45 * slab.to_edge.smoothstep(0.06, 0.0))),
         Material::Road => canvas(512, 0xA08558, 0.0)
             .mottle(paint(0x8B7049, 0.0), 9, 0.8)
             .pave(13, |slab, _, dirt| cobble(slab, dirt))
             .dab(pebbles(260, 0.8..2.2, &matt([0xB9A682, 0x857155]))),
         Material::Lava => canvas(256, 0x8A240C, 0.0).mottle(paint(0xC8380A, 0.0), 8, 0.8).pave(9, |slab, _, below| {
-            let glow = below.lerp(paint(0xFF6410, 0.0), ramp(0.55, 0.1, slab.to_edge));
-            glow.lerp(paint(0xFFC23A, 0.0), ramp(0.18, 0.02, slab.to_edge))
+            let glow = below.lerp(paint(0xFF6410, 0.0), slab.to_edge.smoothstep(0.55, 0.1));
+            glow.lerp(paint(0xFFC23A, 0.0), slab.to_edge.smoothstep(0.18, 0.02))
         }),
     }
     .finish()
@@ -92,7 +94,8 @@ fn turf(canvas: Canvas, greens: [u32; 4]) -> Canvas {
         .dab(blades(2600, &greens[1..3]))
         .dab(blades(900, &greens[2..]))
         .pave(13, |mut tuft, _, below| {
-            let light = 0.05 * (tuft.random.f32() - 0.5) + 0.12 * (ramp(0.75, 0.1, tuft.from_centre.length()) - 0.55);
+            let light =
+                0.05 * (tuft.random.f32() - 0.5) + 0.12 * (tuft.from_centre.length().smoothstep(0.75, 0.1) - 0.55);
             below * (1.0 + light)
         })
 }
@@ -116,11 +119,11 @@ fn ripples(canvas: Canvas, depth: f32) -> Canvas {
 
 /// Worn stones, some sunk out of sight in the dirt.
 fn cobble(mut slab: Slab, dirt: Vec4) -> Vec4 {
-    let showing = ramp(0.15, 0.6, slab.random.f32());
+    let showing = slab.random.f32().smoothstep(0.15, 0.6);
     let stone = paint(0xC2B08C, 0.2).lerp(paint(0xA39884, 0.3), slab.random.f32());
     let lit = stone * Vec3::splat(1.0 + 0.2 * slab.from_centre.y).extend(1.0);
-    let joint = dirt * (1.0 - 0.2 * showing * ramp(0.0, 0.12, slab.to_edge));
-    joint.lerp(lit, showing * ramp(0.12, 0.22, slab.to_edge))
+    let joint = dirt * (1.0 - 0.2 * showing * slab.to_edge.smoothstep(0.0, 0.12));
+    joint.lerp(lit, showing * slab.to_edge.smoothstep(0.12, 0.22))
 }
 
 fn marks(count: usize, reach: Range<f32>, [roundness, relief, opacity]: [f32; 3], paints: &[Vec4]) -> Dabs<'_> {

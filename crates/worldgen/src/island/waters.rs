@@ -5,10 +5,9 @@ use glam::FloatExt;
 use super::{
     course::{Beside, Course},
     grid::{FINE, Grid},
-    noise::{Noise, ramp},
     plan,
 };
-use crate::wow::LiquidKind;
+use crate::{noise::Noise, wow::LiquidKind};
 
 /// Within this of a shore the ground is made to hold the liquid in.
 pub const BANK_YARDS: f32 = 7.0;
@@ -39,7 +38,7 @@ pub fn open_valleys(heights: &mut Grid<f32>) {
         let course = Course::rounded(waterway.stations, 2);
         for Beside { node, distance, level, .. } in course.beside(heights, waterway.valley_yards) {
             let floor = level + 1.5 + 0.08 * distance.max(0.0);
-            let shaped = floor.lerp(heights[node], ramp(0.0, waterway.valley_yards, distance));
+            let shaped = floor.lerp(heights[node], distance.smoothstep(0.0, waterway.valley_yards));
             heights[node] = never_dam_the_sea(heights[node], shaped, level);
         }
     }
@@ -52,12 +51,12 @@ pub fn cut_beds(heights: &mut Grid<f32>) -> Grid<Surface> {
     for waterway in plan::WATERWAYS {
         let course = Course::rounded(waterway.stations, 3);
         for Beside { node, point, distance, level } in course.beside(heights, SHORE_REACH_YARDS) {
-            let distance = distance + 4.0 * wander.at(point) * ramp(SHORE_REACH_YARDS, BANK_YARDS, distance);
+            let distance = distance + 4.0 * wander.at(point) * distance.smoothstep(SHORE_REACH_YARDS, BANK_YARDS);
             // A river shoals at its mouth, so that its colour fades out before the sea's begins.
-            let deepest = 0.7.lerp(16.0, ramp(0.0, 2.5, level));
+            let deepest = 0.7.lerp(16.0, level.smoothstep(0.0, 2.5));
             let bed =
                 if distance < 0.0 { -deepest * (1.0 - (0.36 * distance / deepest).exp()) } else { 0.24 * distance };
-            let shaped = (level + bed).lerp(heights[node], ramp(BANK_YARDS - 3.0, 16.0, distance));
+            let shaped = (level + bed).lerp(heights[node], distance.smoothstep(BANK_YARDS - 3.0, 16.0));
             heights[node] = never_dam_the_sea(heights[node], shaped, level);
             surfaces[node] = Surface { kind: waterway.kind, level: super::land::snap(level), shore_distance: distance };
         }
@@ -67,5 +66,5 @@ pub fn cut_beds(heights: &mut Grid<f32>) -> Grid<Surface> {
 
 /// At sea level a river needs no banks, so there it only ever lowers the ground.
 fn never_dam_the_sea(height: f32, shaped: f32, level: f32) -> f32 {
-    shaped.min(height).lerp(shaped, ramp(0.0, 0.3, level))
+    shaped.min(height).lerp(shaped, level.smoothstep(0.0, 0.3))
 }

@@ -6,8 +6,8 @@ use glam::{FloatExt, Vec2, Vec3, ivec2, vec2};
 
 use crate::town::{
     art::{
+        chance::Chance,
         model::{around, spread},
-        noise::Chance,
         picture::{Picture, rgb},
         radiance::Radiance,
     },

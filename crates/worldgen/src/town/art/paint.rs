@@ -4,10 +4,8 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use glam::{FloatExt, Vec2, Vec3, Vec3Swizzles, ivec2, vec2};
 
-use super::{
-    noise::{hash, wobble},
-    picture::rgb,
-};
+use super::picture::rgb;
+use crate::noise::{hash, wobble};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Finish {

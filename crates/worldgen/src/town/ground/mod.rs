@@ -11,11 +11,11 @@ use self::textures::PERIOD_PX;
 pub use self::textures::Textures;
 use super::art::{
     grid::{Grid, points},
-    noise::tiling,
     paint::courses,
     picture::{Picture, opacity, pixel, rgb},
     render::CELL_PX,
 };
+use crate::noise::blobs;
 
 const SAMPLE_PX: i32 = 16;
 pub const RIPPLE_FRAMES: u8 = 12;
@@ -199,7 +199,7 @@ impl<'a> Terrain<'a> {
 fn ripples(frame: u8) -> Grid<f32> {
     Grid::from_fn(IVec2::ZERO, RIPPLE_PERIOD_PX, |px| {
         let at = px.as_vec2() / RIPPLE_PERIOD_PX.as_vec2();
-        let noise = |at: Vec2, blobs: IVec2, seed| tiling(at * blobs.as_vec2(), blobs, seed);
+        let noise = |at: Vec2, count: IVec2, seed| blobs(at * count.as_vec2(), count, seed);
         let phase = (frame as f32 / RIPPLE_FRAMES as f32 + 2.0 * noise(at, ivec2(3, 4), 1)) * TAU;
         let swayed = at + Vec2::from_angle(phase) * vec2(0.012, 0.008) + vec2(0.0, 0.03 * noise(at, ivec2(12, 6), 2));
         let crest = noise(swayed, ivec2(9, 30), 3) + 0.07 * phase.sin();

@@ -2,10 +2,13 @@
 
 use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4, ivec2, vec2};
 
-use crate::town::art::{
-    grid::{Grid, points},
-    noise::{Chance, hash, tiling},
-    picture::rgb,
+use crate::{
+    noise::{blobs, hash, slab},
+    town::art::{
+        chance::Chance,
+        grid::{Grid, points},
+        picture::rgb,
+    },
 };
 
 /// A whole number of back tiles, so that plain stretches of ground share theirs.
@@ -23,9 +26,9 @@ impl Textures {
     }
 }
 
-/// Noise with `blobs` features across the period, in each direction.
-fn clouds(at: IVec2, blobs: i32, seed: u32) -> f32 {
-    tiling(at.as_vec2() / PERIOD_PX.as_vec2() * blobs as f32, IVec2::splat(blobs), seed)
+/// Noise with `count` features across the period, in each direction.
+fn clouds(at: IVec2, count: i32, seed: u32) -> f32 {
+    blobs(at.as_vec2() / PERIOD_PX.as_vec2() * count as f32, IVec2::splat(count), seed)
 }
 
 fn anywhere(chance: &mut Chance) -> IVec2 {
@@ -78,27 +81,15 @@ fn earth() -> Grid<Vec4> {
 
 /// Rounded stones. The height is one chance value for a whole stone, and zero in the joints.
 fn cobbles() -> Grid<Vec4> {
-    const STONES: IVec2 = ivec2(42, 42);
+    const STONES: i32 = 42;
     let colors: [Vec3; 5] = [0xB8AC90, 0xACA28C, 0xC4B494, 0xA49E8C, 0xBCA886].map(rgb);
-    let centers = Grid::from_fn(IVec2::NEG_ONE, STONES + 2, |stone| {
-        let id = stone.rem_euclid(STONES);
-        stone.as_vec2() + 0.14 + 0.72 * vec2(hash(id, 9), hash(id, 10))
-    });
     Grid::from_fn(IVec2::ZERO, PERIOD_PX, |at| {
-        let here = at.as_vec2() / PERIOD_PX.as_vec2() * STONES.as_vec2();
-        let (mut nearest, mut second, mut stone) = (f32::MAX, f32::MAX, IVec2::ZERO);
-        points(here.as_ivec2() - 1, here.as_ivec2() + 2).for_each(|other| {
-            let distance = centers[other].distance(here);
-            second = second.min(distance.max(nearest));
-            if distance < nearest {
-                (nearest, stone) = (distance, other);
-            }
-        });
-        let (id, inset) = (stone.rem_euclid(STONES), second - nearest);
-        let bevel = (centers[stone] - here).normalize_or_zero().dot(Vec2::new(0.6, 0.8)) * inset.smoothstep(0.42, 0.1);
+        let mut stone = slab(9, at.as_vec2() / PERIOD_PX.as_vec2() * STONES as f32, STONES);
+        let bevel =
+            stone.from_centre.normalize_or_zero().dot(Vec2::new(-0.6, -0.8)) * stone.to_edge.smoothstep(0.42, 0.1);
         let light = 1.0 + 0.06 * (bevel * 2.4).round() - 0.04 * hash(at / 2, 11).round();
-        match inset > 0.09 {
-            true => (colors[(hash(id, 12) * 5.0) as usize] * light).extend(0.01 + hash(id, 13)),
+        match stone.to_edge > 0.09 {
+            true => (colors[(stone.random.f32() * 5.0) as usize] * light).extend(0.01 + stone.random.f32()),
             false => rgb(0x746A54).extend(0.0),
         }
     })

@@ -9,17 +9,16 @@ use super::{
     stage::{Libraries, Stage},
     village,
 };
-use crate::town::{
-    art::{
-        grid::points,
-        noise::{Chance, wobble},
-        paint::Finish,
-    },
-    files::envir::{Link, Listing, Spawn},
-    ground::{Land, Terrain, Textures},
-    scenery::{
-        furniture, plants,
-        rocks::{self, CAVE_ROCK},
+use crate::{
+    noise::wobble,
+    town::{
+        art::{chance::Chance, grid::points, paint::Finish},
+        files::envir::{Link, Listing, Spawn},
+        ground::{Land, Terrain, Textures},
+        scenery::{
+            furniture, plants,
+            rocks::{self, CAVE_ROCK},
+        },
     },
 };
 

@@ -2,25 +2,19 @@
 
 use glam::Vec2;
 
+use crate::line;
+
 /// A line through the map, such as a road or a river.
 pub struct Course(Vec<Vec2>);
 
 impl Course {
     /// Follows `points`, rounding its corners.
     pub fn new(points: impl IntoIterator<Item = Vec2>) -> Self {
-        let round = |points: Vec<Vec2>| {
-            let cuts = points.windows(2).flat_map(|pair| [0.25, 0.75].map(|part| pair[0].lerp(pair[1], part)));
-            points.first().copied().into_iter().chain(cuts).chain(points.last().copied()).collect()
-        };
-        Self(round(round(points.into_iter().collect())))
+        Self(line::rounded(&Vec::from_iter(points), 2, Vec2::lerp))
     }
 
     pub fn distance(&self, at: Vec2) -> f32 {
-        let squared = self.0.windows(2).map(|pair| {
-            let (along, to) = (pair[1] - pair[0], at - pair[0]);
-            (to - along * (to.dot(along) / along.length_squared()).clamp(0.0, 1.0)).length_squared()
-        });
-        squared.fold(f32::MAX, f32::min).sqrt()
+        line::distance(&self.0, at)
     }
 }
 

@@ -5,8 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI, SQRT_2};
 use glam::{Vec2, Vec3, vec3};
 
 use crate::town::art::{
+    chance::Chance,
     model::{Glow, Model, SIDES, around, pitch, scale, shift, spread, turn},
-    noise::Chance,
     paint::{BOARDS, DARK_WOOD, Finish, GOLD, IRON, LACQUER, Paint, STEEL, STONE, STRAW, WOOD},
 };
 

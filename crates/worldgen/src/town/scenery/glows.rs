@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, Vec3, ivec2, vec2};
 
 use crate::town::art::{
+    chance::Chance,
     model::Glow,
-    noise::Chance,
     picture::{Picture, pixel, rgb},
     radiance::Radiance,
     render::CELL_PX,

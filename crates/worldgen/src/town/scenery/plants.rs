@@ -5,8 +5,8 @@ use std::f32::consts::TAU;
 use glam::{Vec2, Vec3, vec3};
 
 use crate::town::art::{
+    chance::Chance,
     model::{Model, around, spread},
-    noise::Chance,
     paint::{Finish, Paint},
     picture::rgb,
     render::TO_CAMERA,

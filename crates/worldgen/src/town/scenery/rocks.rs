@@ -5,9 +5,9 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{IVec2, Vec2, Vec3, ivec2, vec2, vec3};
 
 use crate::town::art::{
+    chance::Chance,
     grid::{Grid, points},
     model::{Glow, Ground, Model, SIDES, around, pitch, shift, spread, turn},
-    noise::Chance,
     paint::{Finish, Paint, STONE, WOOD},
 };
 

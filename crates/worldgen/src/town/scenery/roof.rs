@@ -2,10 +2,12 @@
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use crate::town::art::{
-    model::{Model, SIDES, spread},
+use crate::{
     noise::wobble,
-    paint::{DARK_WOOD, Finish, Paint},
+    town::art::{
+        model::{Model, SIDES, spread},
+        paint::{DARK_WOOD, Finish, Paint},
+    },
 };
 
 const RIB_SPACING: f32 = 0.26;

@@ -10,8 +10,8 @@ use super::{
     roof::Roof,
 };
 use crate::town::art::{
+    chance::Chance,
     model::{Ground, Model, SIDES, around, scale, shift, spread, turn},
-    noise::Chance,
     paint::{BLACK, BOARDS, DARK_WOOD, Finish, GOLD, LACQUER, MASONRY, Paint, STONE, WOOD},
 };
 

@@ -4,10 +4,12 @@ use std::f32::consts::SQRT_2;
 
 use glam::{FloatExt, IVec2, Vec2, Vec3, vec2, vec3};
 
-use crate::town::{
-    art::noise::wobble,
-    ground::{Land, Plaza},
-    maps::outline::{Course, rectangle_distance},
+use crate::{
+    noise::wobble,
+    town::{
+        ground::{Land, Plaza},
+        maps::outline::{Course, rectangle_distance},
+    },
 };
 
 pub const PLAZA: Plaza = Plaza { center: vec2(58.0, 56.0), radius: 5.9 };

@@ -12,15 +12,18 @@ use super::{
     prop::{Prop, SOUTH, SOUTH_EAST, SOUTH_WEST},
     stage::{Libraries, Stage},
 };
-use crate::town::{
-    art::{grid::points, model::Model, noise::hash},
-    files::envir::{Link, Listing, Merchant, Spawn},
-    ground::{Terrain, Textures},
-    scenery::{
-        buildings::{self, CLAY, SLATE},
-        furniture,
-        plants::{self, CHERRY, LIME, MAPLE, OAK},
-        rocks, structures,
+use crate::{
+    noise::hash,
+    town::{
+        art::{grid::points, model::Model},
+        files::envir::{Link, Listing, Merchant, Spawn},
+        ground::{Terrain, Textures},
+        scenery::{
+            buildings::{self, CLAY, SLATE},
+            furniture,
+            plants::{self, CHERRY, LIME, MAPLE, OAK},
+            rocks, structures,
+        },
     },
 };
 

@@ -3,20 +3,19 @@
 use glam::{IVec2, vec2};
 
 use super::land::{forest, town_distance};
-use crate::town::{
-    art::{
-        grid::points,
-        noise::{Chance, wobble},
-        paint::Finish,
-    },
-    files::envir::Listing,
-    maps::{
-        prop::{Prop, SOUTH, variants},
-        stage::Stage,
-    },
-    scenery::{
-        plants::{self, LIME, MAPLE, OAK},
-        rocks::{self, MOSSY},
+use crate::{
+    noise::wobble,
+    town::{
+        art::{chance::Chance, grid::points, paint::Finish},
+        files::envir::Listing,
+        maps::{
+            prop::{Prop, SOUTH, variants},
+            stage::Stage,
+        },
+        scenery::{
+            plants::{self, LIME, MAPLE, OAK},
+            rocks::{self, MOSSY},
+        },
     },
 };
 

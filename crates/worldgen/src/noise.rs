@@ -1,13 +1,7 @@
-//! Seeded randomness and the small curves that shape it.
+//! Seeded noise, some of which repeats so that textures tile.
 
 use fastnoise_lite::{FastNoiseLite, FractalType};
-use glam::{FloatExt, IVec2, IVec3, Vec2, Vec3};
-
-/// Eases from 0 at `from` to 1 at `to`, which may be the smaller.
-pub fn ramp(from: f32, to: f32, value: f32) -> f32 {
-    let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
+use glam::{FloatExt, IVec2, IVec3, Vec2, Vec3, ivec2};
 
 /// Fractal noise over the map, from about -1 to 1.
 pub struct Noise(FastNoiseLite);
@@ -42,20 +36,48 @@ pub fn random_point(random: &mut fastrand::Rng) -> Vec2 {
     Vec2::new(random.f32(), random.f32())
 }
 
-/// Fractal noise that repeats over the unit square, from about -1 to 1. `cells` features fit along each side.
+/// A number from 0 to 1 that depends only on the point and the seed.
+#[inline]
+pub fn hash(at: IVec2, seed: u32) -> f32 {
+    let mut bits = (at.x as u32).wrapping_mul(0x9E37_79B1)
+        ^ (at.y as u32).wrapping_mul(0x85EB_CA77)
+        ^ seed.wrapping_mul(0xC2B2_AE3D);
+    bits = (bits ^ bits >> 15).wrapping_mul(0x2C1B_3C6D);
+    bits = (bits ^ bits >> 13).wrapping_mul(0x297A_2D39);
+    (bits >> 8) as f32 / (1 << 24) as f32
+}
+
+/// Eases between the corners of a lattice that repeats every `period`. `corner` is also told the offset from it.
+#[inline]
+fn lattice(at: Vec2, period: IVec2, corner: impl Fn(IVec2, Vec2) -> f32) -> f32 {
+    let within = at - at.floor();
+    let low = at.floor().as_ivec2().rem_euclid(period);
+    let high = IVec2::select((low + 1).cmpeq(period), IVec2::ZERO, low + 1);
+    let row = |y, offset: Vec2| {
+        corner(ivec2(low.x, y), offset).lerp(corner(ivec2(high.x, y), offset - Vec2::X), within.x.smoothstep(0.0, 1.0))
+    };
+    row(low.y, within).lerp(row(high.y, within - Vec2::Y), within.y.smoothstep(0.0, 1.0))
+}
+
+/// Value noise from 0 to 1 that repeats every `period`.
+#[inline]
+pub fn blobs(at: Vec2, period: IVec2, seed: u32) -> f32 {
+    lattice(at, period, |corner, _| hash(corner, seed))
+}
+
+/// Value noise from -1 to 1.
+#[inline]
+pub fn wobble(at: Vec2, seed: u32) -> f32 {
+    blobs(at, IVec2::splat(1024), seed) * 2.0 - 1.0
+}
+
+/// Fractal gradient noise that repeats over the unit square, from about -1 to 1. `cells` features fit along each side.
 pub fn tiling(seed: u64, uv: Vec2, cells: i32, octaves: u32) -> f32 {
     let octave = |octave: u32| {
         let period = cells << octave;
-        let at = uv * period as f32;
-        let cell = at.floor().as_ivec2();
-        let within = at - cell.as_vec2();
-        let corner = |x, y| {
-            let step = IVec2::new(x, y);
-            let mut random = cell_random(seed * 8 + u64::from(octave), (cell + step).rem_euclid(IVec2::splat(period)));
-            (random_point(&mut random) * 2.0 - 1.0).dot(within - step.as_vec2())
-        };
-        let (east, south) = (ramp(0.0, 1.0, within.x), ramp(0.0, 1.0, within.y));
-        corner(0, 0).lerp(corner(1, 0), east).lerp(corner(0, 1).lerp(corner(1, 1), east), south)
+        lattice(uv * period as f32, IVec2::splat(period), |corner, offset| {
+            (random_point(&mut cell_random(seed * 8 + u64::from(octave), corner)) * 2.0 - 1.0).dot(offset)
+        })
     };
     (0..octaves).map(|number| octave(number) * 1.6 * 0.62_f32.powi(number as i32)).sum()
 }
@@ -76,7 +98,7 @@ pub type Slab = Piece<Vec2>;
 pub fn slab(seed: u64, at: Vec2, period: i32) -> Slab {
     nearest_piece(neighbourhood(at.floor().as_ivec2()).map(|cell| {
         let mut random = cell_random(seed, cell.rem_euclid(IVec2::splat(period)));
-        let from_centre = at - cell.as_vec2() - random_point(&mut random);
+        let from_centre = at - cell.as_vec2() - 0.1 - 0.8 * random_point(&mut random);
         (from_centre.length_squared(), from_centre, random)
     }))
 }
