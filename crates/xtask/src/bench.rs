@@ -6,15 +6,23 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::site;
 use crate::test::{SAMPLES, resolve_samples};
+use crate::{setup, site};
 
 const RUNS: usize = 11;
 
-pub fn run(sh: &Shell) -> Result<()> {
-    ensure!(resolve_samples(sh)?, "the benchmarks run on real game files: set {SAMPLES}");
+pub fn run(sh: &Shell, options: &[String]) -> Result<()> {
+    let has_samples = resolve_samples(sh)?;
+    setup::node(sh)?;
+    setup::npm(sh, &["ci", "--prefix", "bench", "--no-audit", "--no-fund"])?;
     let program = site::release(sh)?;
-    check(sh, &program, Path::new(&sh.var(SAMPLES)?))
+    sh.set_var("REALMVIEW_PROGRAM", &program);
+    sh.set_var("REALMVIEW_SITE", sh.current_dir().join("dist"));
+    cmd!(sh, "node bench/run.js {options...}").run()?;
+    if has_samples && options.is_empty() {
+        check(sh, &program, Path::new(&sh.var(SAMPLES)?))?;
+    }
+    Ok(())
 }
 
 fn check(sh: &Shell, program: &Path, samples: &Path) -> Result<()> {

@@ -32,8 +32,11 @@ mod flags {
                 /// Also test `cargo install --git`, which compiles the last commit afresh.
                 optional --git-install
             }
-            /// Time the release build on the files in REALMVIEW_SAMPLES.
-            cmd bench {}
+            /// Time the release build beside its baselines, on the demo worlds and the files in REALMVIEW_SAMPLES.
+            cmd bench {
+                /// After `--`, for bench/run.js: try `-- --help`.
+                repeated options: String
+            }
             /// Make dist/ and target/release/realmview.
             cmd build {}
             /// Build, and make the program's archive and the npm package in target/packages.
@@ -62,7 +65,7 @@ fn main() -> Result<()> {
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("cannot find the workspace")?);
     match command {
         XtaskCmd::Serve(serve) => site::serve(sh, serve.port),
-        XtaskCmd::Bench(_) => bench::run(sh),
+        XtaskCmd::Bench(bench) => bench::run(sh, &bench.options),
         XtaskCmd::Test(test) => test::run(sh, test.git_install),
         XtaskCmd::Build(_) => site::release(sh).map(drop),
         XtaskCmd::Package(flags::Package { from: Some(site) }) => package::npm(sh, &absolute(site)?),

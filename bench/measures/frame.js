@@ -1,0 +1,53 @@
+// A frame's cost while the camera moves over ground that has loaded.
+
+import { join } from 'node:path';
+import { alternatePages, OUT, open, settle } from '../sides.js';
+
+const STEPS = { terrain: 4, mir: 120 };
+
+/**
+ * Runs in the page. A frame lasts from the start of its animation frame until the GPU has finished it.
+ * @param {object[]} views
+ */
+export async function timeFrames(views) {
+  const nextFrame = () => new Promise((resolve) => requestAnimationFrame(() => resolve(performance.now())));
+  const before = gpuMeter.read();
+  let [wholeMs, callsMs] = [0, 0];
+  for (const view of views) {
+    const { frames } = gpuMeter.read();
+    const started = nextFrame();
+    const called = performance.now();
+    viewer.look(view);
+    callsMs += performance.now() - called;
+    do await nextFrame();
+    while (gpuMeter.read().frames === frames);
+    await gpuMeter.finish();
+    wholeMs += performance.now() - (await started);
+  }
+  const after = gpuMeter.read();
+  const each = (total) => total / views.length;
+  return {
+    'Whole frame, ms': each(wholeMs),
+    'Main thread a frame, ms': each(after.frameMs - before.frameMs + callsMs),
+    'Draws a frame': (after.draws - before.draws) / (after.frames - before.frames),
+    'Triangles a frame': (after.triangles - before.triangles) / (after.frames - before.frames),
+  };
+}
+
+/** @param {import('../run.js').Bench} bench */
+export function frame(bench) {
+  const { scene } = bench;
+  const steps = STEPS[scene.kind];
+  const path = Array.from({ length: steps + 1 }, (_, step) => scene.along(step / steps));
+  async function prepare(side) {
+    const page = await open(bench, side);
+    await page.screenshot({ path: join(OUT, `${scene.name}-${side}.png`) });
+    // One untimed pass compiles, loads and uploads all that the path needs.
+    await page.evaluate(timeFrames, path.slice(1));
+    await settle(page);
+    return page;
+  }
+  return alternatePages(bench, bench.rounds ?? 3, prepare, (page, round) =>
+    page.evaluate(timeFrames, (round % 2 ? path : path.toReversed()).slice(1)),
+  );
+}
