@@ -26,8 +26,8 @@ fn globals_have_one_layout() {
     }
     let in_rust = offsets!(
         clip_from_eye forward right up eye_cell to_sun sun specular ambient fog_color haze_color zenith_color
-        layers_shown fog_center fog_per_yard least_fog eye_height void_height seconds frame_angle shadows
-        vertex_colors least_mask overlays
+        layers_shown water_colors fog_center frame_turn fog_per_yard least_fog eye_height void_height seconds shadows
+        vertex_colors least_mask void_top overlays
     );
     let module = validated(&SHADERS[0].concat());
     let (_, globals) = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Globals")).unwrap();

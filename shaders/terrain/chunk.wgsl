@@ -7,7 +7,7 @@ struct Chunk {
     @location(1) blend: vec4u,
     @location(2) materials: vec4u,
     // A byte for each layer, as in the file: direction, speed, scrolls, glows.
-    @location(3) layer_flags: vec4u,
+    @location(3) layer_flags: u32,
     @location(4) area: u32,
     // Holes in xy, wet cells in zw.
     @location(5) cell_bits: vec4u,

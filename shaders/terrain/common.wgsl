@@ -16,18 +16,23 @@ struct Globals {
     haze_color: vec4f,
     zenith_color: vec4f,
     layers_shown: vec4f,
+    // Shallow and deep water, then shallow and deep ocean.
+    water_colors: array<vec4f, 4>,
     // Fog is measured level with the ground, so that a view from high above stays clear.
     fog_center: vec2f,
+    // Where the built-in liquid frames are in their loop, on the unit circle.
+    frame_turn: vec2f,
     fog_per_yard: f32,
     least_fog: f32,
     eye_height: f32,
+    // Above the eye, so below 0.
     void_height: f32,
     seconds: f32,
-    // Where the built-in liquid frames are in their loop, in radians.
-    frame_angle: f32,
     shadows: f32,
     vertex_colors: f32,
     least_mask: f32,
+    // The clip height below which the floor under the world comes out of the fog.
+    void_top: f32,
     overlays: u32,
 }
 
@@ -77,9 +82,19 @@ fn light_on(normal: vec3f) -> vec3f {
     return globals.ambient.rgb + globals.sun.rgb * max(dot(normal, globals.to_sun.xyz), 0.0);
 }
 
-fn glint(normal: vec3f, position: vec3f, sharpness: f32) -> vec3f {
-    let halfway = normalize(globals.to_sun.xyz - normalize(position));
-    return globals.specular.rgb * pow(max(dot(normal, halfway), 1e-4), sharpness);
+// The cosine between a normal and the one that would mirror the sun along `view`.
+fn towards_glint(normal: vec3f, view: vec3f) -> f32 {
+    return max(dot(normal, normalize(globals.to_sun.xyz - view)), 0.0);
+}
+
+fn to_the_4th(value: f32) -> f32 {
+    let square = value * value;
+    return square * square;
+}
+
+fn to_the_20th(value: f32) -> f32 {
+    let fourth = to_the_4th(value);
+    return to_the_4th(fourth) * fourth;
 }
 
 // Whether a chunk's 8×8 bits have the one for this point, in cells from its corner.
@@ -104,7 +119,8 @@ fn on_cut_squares(at: vec2f) -> f32 {
 // The sky in a direction above the horizon, without clouds or the sun's disc.
 fn clear_sky(direction: vec3f) -> vec3f {
     let height = max(direction.z, 0.0);
-    let glow = pow(max(dot(direction, globals.to_sun.xyz), 1e-4), 12.0);
+    let sunward = max(dot(direction, globals.to_sun.xyz), 0.0);
+    let glow = to_the_4th(sunward * sunward * sunward);
     let sky = mix(globals.zenith_color.rgb, globals.haze_color.rgb, exp(-4.0 * height));
     return mix(globals.fog_color.rgb, sky + globals.specular.rgb * glow * 0.3, smoothstep(0.0, 0.035, height));
 }

@@ -3,8 +3,8 @@
 // The eight variants.
 override LAYERS: u32 = 4u;
 override SPECULAR: bool = true;
-// Only chunks with holes pay for `discard`, which turns off early depth writes.
-override HOLES: bool = true;
+// Holes, and layers that scroll, glow or are hidden. Few chunks have any, and `discard` turns off early depth writes.
+override RARITIES: bool = true;
 override PER_VERTEX: bool = false;
 
 const SCROLLS = 0x40u;
@@ -15,18 +15,15 @@ const HIDDEN_BASE = vec4f(0.2, 0.2, 0.2, 0.0);
 struct Ground {
     // Later passes test for equal depth.
     @builtin(position) @invariant clip: vec4f,
-    @location(0) position: vec3f,
+    @location(0) position_and_fog: vec4f,
     @location(1) normal: vec3f,
     @location(2) tint: vec3f,
     // Cells from the chunk's corner in xy, blend map coordinates in zw.
     @location(3) cell_and_blend: vec4f,
     @location(4) vertex_alphas: vec3f,
     @location(5) @interpolate(flat) materials: vec4u,
-    // Holes in xy, then the blend page and the flags.
+    // Holes in xy, then the layers' flags, then the chunk's with the blend page above them.
     @location(6) @interpolate(flat) bits: vec4u,
-    @location(7) @interpolate(flat) scroll_u: vec4f,
-    @location(8) @interpolate(flat) scroll_v: vec4f,
-    @location(9) @interpolate(flat) glows: vec4f,
 }
 
 @vertex
@@ -38,22 +35,23 @@ fn vertex(chunk: Chunk, @builtin(vertex_index) index: u32) -> Ground {
     if PER_VERTEX {
         vertex_alphas = textureSampleLevel(blend_pages, bilinear, blend_uv, chunk.blend.z, 0.0).rgb;
     }
-
-    let flags = chunk.layer_flags;
-    let angles = vec4f(flags & vec4u(7u)) * radians(45.0);
-    let repeats_a_second = vec4f((flags & vec4u(SCROLLS)) != vec4u(0u)) * exp2(vec4f((flags >> vec4u(3u)) & vec4u(7u))) / 64.0;
-    let travelled = repeats_a_second * globals.seconds;
     return Ground(
-        clip_from_eye(vertex.position), vertex.position, vertex.normal, vertex.tint,
+        clip_from_eye(vertex.position), vec4f(vertex.position, fog_at(vertex.position)), vertex.normal, vertex.tint,
         vec4f(vertex.cell, blend_uv), vertex_alphas, chunk.materials,
-        vec4u(chunk.cell_bits.xy, chunk.blend.z, chunk.place.w),
-        fract(-travelled * sin(angles)), fract(travelled * cos(angles)),
-        vec4f((flags & vec4u(GLOWS)) != vec4u(0u)),
+        vec4u(chunk.cell_bits.xy, chunk.layer_flags, chunk.place.w | (chunk.blend.z << 16u)),
     );
 }
 
 fn is_hole(in: Ground) -> bool {
-    return HOLES && has_cell(in.bits.xy, in.cell_and_blend.xy);
+    return RARITIES && has_cell(in.bits.xy, in.cell_and_blend.xy);
+}
+
+fn pass_layer(in: Ground) -> u32 {
+    return (in.bits.w >> PASS_LAYER_SHIFT) & 3u;
+}
+
+fn in_fog(color: vec3f, in: Ground) -> vec3f {
+    return mix(color, globals.fog_color.rgb, in.position_and_fog.w);
 }
 
 struct Blend {
@@ -63,7 +61,7 @@ struct Blend {
 
 // Both laws at once: where layers mix in order, each one also covers those before it.
 fn blend_at(in: Ground) -> Blend {
-    let texel = textureSampleLevel(blend_pages, bilinear, in.cell_and_blend.zw, in.bits.z, 0.0);
+    let texel = textureSample(blend_pages, bilinear, in.cell_and_blend.zw, in.bits.w >> 16u);
     let alphas = select(texel.rgb, in.vertex_alphas, PER_VERTEX) * globals.layers_shown.yzw;
     let uncovered = 1.0 - alphas * f32((in.bits.w & ORDERED_BLEND) != 0u);
     let upper = alphas * vec3f(uncovered.y * uncovered.z, uncovered.z, 1.0);
@@ -76,13 +74,22 @@ struct Surface {
     glowing: vec3f,
 }
 
+fn scrolled(flags: u32) -> vec2f {
+    let angle = f32(flags & 7u) * radians(45.0);
+    let repeats_a_second = f32(u32((flags & SCROLLS) != 0u) << ((flags >> 3u) & 7u)) / 64.0;
+    return fract(repeats_a_second * globals.seconds * vec2f(-sin(angle), cos(angle)));
+}
+
 fn add_layer(surface: Surface, in: Ground, layer: u32, weight: f32) -> Surface {
-    let uv = in.cell_and_blend.xy + vec2f(in.scroll_u[layer], in.scroll_v[layer]);
-    var texel = material_at(in.materials[layer], uv);
+    if !RARITIES {
+        return Surface(surface.lit + material_at(in.materials[layer], in.cell_and_blend.xy) * weight, surface.glowing);
+    }
+    let flags = in.bits.z >> (8u * layer);
+    var texel = material_at(in.materials[layer], in.cell_and_blend.xy + scrolled(flags));
     if layer == 0u {
         texel = mix(HIDDEN_BASE, texel, globals.layers_shown.x);
     }
-    let glowing = weight * in.glows[layer];
+    let glowing = weight * f32((flags & GLOWS) != 0u);
     return Surface(surface.lit + texel * (weight - glowing), surface.glowing + texel.rgb * glowing);
 }
 
@@ -90,9 +97,17 @@ fn shade(surface: Surface, in: Ground, shadow: f32) -> vec3f {
     let normal = normalize(in.normal);
     var color = surface.lit.rgb * in.tint * light_on(normal) * (1.0 - 0.3 * shadow) + surface.glowing;
     if SPECULAR {
-        color += glint(normal, in.position, 20.0) * max(surface.lit.a, globals.least_mask) * (1.0 - shadow);
+        let glint = to_the_20th(towards_glint(normal, normalize(in.position_and_fog.xyz)));
+        color += globals.specular.rgb * (glint * max(surface.lit.a, globals.least_mask) * (1.0 - shadow));
     }
-    return fogged(color, in.position);
+    return in_fog(color, in);
+}
+
+// Which layers have any weight in this quad of pixels. Most places show one or two of a chunk's four.
+fn layers_in_quad(weights: vec4f) -> vec4<bool> {
+    let here = vec4f(weights > vec4f(0.002));
+    let in_row = max(here, abs(dpdxFine(here)));
+    return max(in_row, abs(dpdyFine(in_row))) > vec4f(0.0);
 }
 
 // Called last, so that the pixels beside a hole keep their derivatives. The ground has no back, so a cave mouth would
@@ -102,7 +117,7 @@ fn unless_hole(in: Ground, color: vec4f) -> vec4f {
         if !overlay_is_on(SKY_IS_DRAWN) {
             discard;
         }
-        return vec4f(fogged(VOID, in.position), 1.0);
+        return vec4f(in_fog(VOID, in), 1.0);
     }
     return color;
 }
@@ -110,14 +125,18 @@ fn unless_hole(in: Ground, color: vec4f) -> vec4f {
 @fragment
 fn all_layers(in: Ground) -> @location(0) vec4f {
     let blend = blend_at(in);
-    var surface = add_layer(Surface(), in, 0u, blend.weights.x);
-    if LAYERS > 1u {
+    let needed = layers_in_quad(blend.weights);
+    var surface = Surface();
+    if LAYERS == 1u || needed.x {
+        surface = add_layer(surface, in, 0u, blend.weights.x);
+    }
+    if LAYERS > 1u && needed.y {
         surface = add_layer(surface, in, 1u, blend.weights.y);
     }
-    if LAYERS > 2u {
+    if LAYERS > 2u && needed.z {
         surface = add_layer(surface, in, 2u, blend.weights.z);
     }
-    if LAYERS > 3u {
+    if LAYERS > 3u && needed.w {
         surface = add_layer(surface, in, 3u, blend.weights.w);
     }
     return unless_hole(in, vec4f(shade(surface, in, blend.shadow), 1.0));
@@ -126,7 +145,7 @@ fn all_layers(in: Ground) -> @location(0) vec4f {
 // One layer, over those before it: its alpha is its share of the layers so far.
 @fragment
 fn layer_over(in: Ground) -> @location(0) vec4f {
-    let layer = in.bits.w >> PASS_LAYER_SHIFT;
+    let layer = pass_layer(in);
     let blend = blend_at(in);
     let so_far = dot(blend.weights, vec4f(vec4u(0u, 1u, 2u, 3u) <= vec4u(layer)));
     let alpha = select(blend.weights[layer] / max(so_far, 1e-4), 1.0, layer == 0u);
@@ -136,7 +155,7 @@ fn layer_over(in: Ground) -> @location(0) vec4f {
 // One layer's share of the final colour. Shares add up in any order.
 @fragment
 fn layer_share(in: Ground) -> @location(0) vec4f {
-    let layer = in.bits.w >> PASS_LAYER_SHIFT;
+    let layer = pass_layer(in);
     let blend = blend_at(in);
     let share = blend.weights[layer] * f32(!is_hole(in));
     return vec4f(shade(add_layer(Surface(), in, layer, 1.0), in, blend.shadow) * share, 0.0);
@@ -152,7 +171,7 @@ fn black(in: Ground) -> @location(0) vec4f {
 fn weights(in: Ground) -> @location(0) vec4f {
     let blend = blend_at(in);
     let color = blend.weights.yzw + HIDDEN_BASE.rgb * blend.weights.x;
-    return unless_hole(in, vec4f(fogged(color * min(light_on(normalize(in.normal)), vec3f(1.0)), in.position), 1.0));
+    return unless_hole(in, vec4f(in_fog(color * min(light_on(normalize(in.normal)), vec3f(1.0)), in), 1.0));
 }
 
 @fragment

@@ -1,6 +1,8 @@
 // Water, ocean, magma and slime. Each chunk's liquid is an instance of a 9×9 grid or, where level, of one square.
 
 override LIVE: bool = false;
+// Magma, slime, the wireframe and the overlays, which most pictures do without.
+override RARITIES: bool = true;
 
 const OCEAN = 1u;
 const MAGMA = 2u;
@@ -59,7 +61,7 @@ fn ripples(chunk: vec2f) -> vec4f {
             + 0.35 * noise_at(chunk * 3.25 + time * vec2f(0.03, -0.05));
     }
     // The built-in frames: two copies of the noise circle against each other, and are back after the thirtieth.
-    let circle = 0.012 * vec2f(cos(globals.frame_angle), sin(globals.frame_angle));
+    let circle = 0.012 * globals.frame_turn;
     return 0.65 * noise_at(chunk * 0.625 + circle * 0.5) + 0.65 * noise_at(chunk.yx * vec2f(1.75, -1.75) - circle);
 }
 
@@ -75,8 +77,8 @@ fn thick_liquid(kind: u32, ripple: vec4f, frame: vec4f, has_frames: bool) -> vec
 // Premultiplied, so that a glint shines on clear water too.
 fn clear_liquid(in: Water, kind: u32, depth: f32, ripple: vec4f, frame: vec4f, has_frames: bool) -> vec4f {
     let light = light_on(vec3f(0.0, 0.0, 1.0));
-    let shallow = select(vec3f(0.20, 0.47, 0.42), vec3f(0.13, 0.55, 0.58), kind == OCEAN);
-    let deep = select(vec3f(0.06, 0.25, 0.31), vec3f(0.04, 0.22, 0.40), kind == OCEAN);
+    let shallow = select(globals.water_colors[0].rgb, globals.water_colors[2].rgb, kind == OCEAN);
+    let deep = select(globals.water_colors[1].rgb, globals.water_colors[3].rgb, kind == OCEAN);
     let body = mix(shallow, deep, 1.0 - exp(-3.5 * depth)) * light;
     let opacity = mix(0.35, 1.0, 1.0 - exp(-5.5 * depth));
     let rapids = smoothstep(0.25, 1.2, in.steepness) * (0.6 + 0.5 * ripple.w);
@@ -87,11 +89,12 @@ fn clear_liquid(in: Water, kind: u32, depth: f32, ripple: vec4f, frame: vec4f, h
     var foam = rapids;
     if LIVE {
         let normal = normalize(vec3f(ripple.xy * 0.22, -sign(view.z)));
-        let fresnel = 0.03 + 0.8 * pow(1.0 - saturate(-dot(view, normal)), 5.0);
+        let slant = 1.0 - saturate(-dot(view, normal));
+        let fresnel = 0.03 + 0.8 * to_the_4th(slant) * slant;
         let mirrored = reflect(view, normal);
         let sky = clear_sky(vec3f(mirrored.xy, abs(mirrored.z)));
         color = mix(vec4f(body * (1.0 + 0.12 * ripple.x), 1.0) * opacity, vec4f(sky, 1.0), fresnel);
-        color += vec4f(glint(normal, in.position, 400.0) * 2.5, 0.0);
+        color += vec4f(globals.specular.rgb * to_the_20th(to_the_20th(towards_glint(normal, view))) * 2.5, 0.0);
         let surf = sin(depth * 190.0 + globals.seconds * 1.3 + ripple.z * 3.0) * 0.5 + 0.5;
         foam += (1.0 - smoothstep(0.0, 0.05, depth)) * smoothstep(0.55, 1.1, surf + ripple.w * 0.4) * 0.55;
     } else {
@@ -99,8 +102,9 @@ fn clear_liquid(in: Water, kind: u32, depth: f32, ripple: vec4f, frame: vec4f, h
         let crests = smoothstep(0.05, 0.75, ripple.x + 0.5 * ripple.y);
         let texel = select(vec4f(vec3f(0.035 * ripple.x + 0.07 * crests), crests), frame, has_frames);
         color = vec4f(body + texel.rgb * light, 1.0) * opacity;
-        color = mix(color, vec4f(globals.fog_color.rgb, 1.0), 0.55 * pow(grazing, 6.0));
-        color += vec4f(glint(vec3f(0.0, 0.0, 1.0), in.position, 40.0) * max(texel.a, globals.least_mask) * 0.8, 0.0);
+        color = mix(color, vec4f(globals.fog_color.rgb, 1.0), 0.55 * to_the_4th(grazing) * grazing * grazing);
+        let glint = to_the_20th(towards_glint(vec3f(0.0, 0.0, 1.0), view));
+        color += vec4f(globals.specular.rgb * (glint * glint * max(texel.a, globals.least_mask) * 0.8), 0.0);
     }
     color = mix(color, vec4f(min(light, vec3f(0.95)), 1.0), saturate(foam));
     return color * mix(select(0.6, 0.15, LIVE), 1.0, smoothstep(0.0, 0.025, depth));
@@ -113,21 +117,21 @@ fn fragment(in: Water) -> @location(0) vec4f {
     let has_frames = in.bits.z >> 24u != FLAT_COLOR;
     let ripple = ripples(in.cell_and_chunk.zw);
     let frame = material_at(in.bits.z, cell / 2.0);
-    let depth = textureSampleLevel(liquid_pages, bilinear, in.depth_uv, in.page, 0.0).a;
+    let depth = textureSample(liquid_pages, bilinear, in.depth_uv, in.page).a;
     let edges = on_cut_squares(cell / f32(in.bits.w >> 2u));
 
     var color: vec4f;
-    if kind >= MAGMA {
+    if RARITIES && kind >= MAGMA {
         color = thick_liquid(kind, ripple, frame, has_frames);
     } else {
         color = clear_liquid(in, kind, depth, ripple, frame, has_frames);
     }
     color = mix(color, vec4f(globals.fog_color.rgb, 1.0), fog_at(in.position));
-    if overlay_is_on(WIREFRAME) {
+    if RARITIES && overlay_is_on(WIREFRAME) {
         color = mix(color * 0.5, vec4f(0.3, 0.7, 1.0, 1.0), edges);
     }
     // Overlays lie on the ground, and must show through.
-    if (globals.overlays & 0xfeu) != 0u {
+    if RARITIES && (globals.overlays & 0xfeu) != 0u {
         color *= 0.45;
     }
     return color * f32(has_cell(in.bits.xy, cell));

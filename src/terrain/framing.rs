@@ -2,6 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use realmview_formats::wow::grid::{TILE_CHUNKS, TILE_YARDS};
+use realmview_worker::order;
 use realmview_worker::terrain::tile::PackedTile;
 
 use super::camera::{Camera, DEFAULT_FOV_DEGREES};
@@ -16,7 +17,7 @@ pub fn candidates(map: &Map) -> Vec<TileKey> {
     let around =
         |key: TileKey| (0..9).map(|at| size(TileKey::finest(key.x + at % 3 - 1, key.y + at / 3 - 1))).sum::<u64>();
     let mut keys: Vec<TileKey> = map.tile_files.keys().copied().collect();
-    keys.sort_by_cached_key(|&key| around(key) + 2 * size(key));
+    order::sort_by_key(&mut keys, |&key| around(key) + 2 * size(key));
     keys
 }
 

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Vec2, Vec3};
 use realmview_formats::path;
 use realmview_formats::wow::adt::Placement;
+use realmview_worker::order;
 
 use super::geometry::Bounds;
 use super::sight::Sight;
@@ -60,7 +61,9 @@ impl<'a> Guides<'a> {
         let placements = active.iter().flat_map(|tile| &tile.data.tile.placements).filter(is_near);
         let mut near: Vec<(f32, &Placement)> =
             placements.map(|placement| (from_eye(placement).length(), placement)).collect();
-        near.sort_unstable_by_key(|(distance, placement)| (!placement.building, distance.to_bits(), placement.id));
+        order::sort_by_key(&mut near, |(distance, placement)| {
+            u64::from(!placement.building) << 63 | u64::from(distance.to_bits()) << 32 | u64::from(placement.id)
+        });
         // What spans tiles is listed in each.
         near.dedup_by(|(_, a), (_, b)| a.id == b.id && a.position == b.position);
 

@@ -1,7 +1,7 @@
 //! The textures of ground and liquids. Tiles share them, and one lives as long as a cached tile uses it.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
+
 use std::rc::{Rc, Weak};
 
 use futures_util::future::join_all;
@@ -10,6 +10,7 @@ use realmview_formats::wow::dbc::{self, LiquidKind};
 use realmview_formats::wow::problems::missing_texture;
 use realmview_worker::FileRef;
 use realmview_worker::terrain::image::{Image, ImageJob};
+use rustc_hash::FxHashMap;
 
 use super::map::Map;
 use super::stand_in;
@@ -49,8 +50,8 @@ impl Material {
 
 #[derive(Default)]
 pub struct Materials {
-    by_path: BTreeMap<String, Weak<Material>>,
-    stand_ins: BTreeMap<String, [u8; 3]>,
+    by_path: FxHashMap<String, Weak<Material>>,
+    stand_ins: Vec<(String, [u8; 3])>,
     next_id: u32,
 }
 
@@ -86,10 +87,7 @@ impl Materials {
             let Some(material) = material.upgrade() else { return false };
             if let Some(look) = Task::take_from(&mut material.loading.borrow_mut()) {
                 if look.frames.is_empty() && !path.contains("%d") {
-                    let taken: Vec<_> = self.stand_ins.values().copied().collect();
-                    material
-                        .color
-                        .set(*self.stand_ins.entry(path.clone()).or_insert_with(|| stand_in::color(path, &taken)));
+                    material.color.set(stand_in_for(&mut self.stand_ins, path));
                 }
                 any |= material.look.set(look).is_ok();
             }
@@ -97,6 +95,16 @@ impl Materials {
         });
         any
     }
+}
+
+/// The same colour as before, or else one unlike those given out so far.
+fn stand_in_for(given: &mut Vec<(String, [u8; 3])>, path: &str) -> [u8; 3] {
+    if let Some((_, color)) = given.iter().find(|(known, _)| known == path) {
+        return *color;
+    }
+    let color = stand_in::color(path, &given.iter().map(|(_, color)| *color).collect::<Vec<_>>());
+    given.push((path.to_owned(), color));
+    color
 }
 
 async fn decode(context: &Context, file: FileRef, keep_alpha: bool) -> Option<Image> {

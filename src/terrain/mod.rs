@@ -14,9 +14,10 @@ mod scene;
 mod selection;
 mod settings;
 mod sight;
+mod skyline;
 mod tiles;
 mod visiting;
 
-use realmview_worker::terrain::{daylight, stand_in};
+use realmview_worker::terrain::{daylight, stand_in, water_colors};
 pub use scene::TerrainScene;
 pub use settings::TerrainSettings;

@@ -1,7 +1,7 @@
 //! The terrain as the shell sees it.
 
 use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+
 use std::rc::Rc;
 
 use futures_util::future::LocalBoxFuture;
@@ -171,10 +171,10 @@ impl Scene for TerrainScene {
         let mut tiles_changed = false;
         // Placing the camera can take it to other tiles.
         loop {
-            let eye = self.frozen.unwrap_or(self.camera).eye;
-            tiles_changed |= self.tiles.update(&self.map, eye, settings.view_distance);
+            let sight = Sight::new(self.frozen.unwrap_or(self.camera), tick.viewport);
+            tiles_changed |= self.tiles.update(&self.map, &sight, settings.view_distance);
             self.place_camera();
-            if self.frozen.unwrap_or(self.camera).eye == eye {
+            if self.frozen.unwrap_or(self.camera).eye == sight.eye {
                 break;
             }
         }
@@ -238,16 +238,14 @@ impl Scene for TerrainScene {
         let loads: Vec<_> =
             crossed.into_iter().filter(|key| ring.contains(key)).map(|key| (key, self.tile(key))).collect();
         Box::pin(async move {
-            let mut tiles = BTreeMap::new();
+            let mut tiles = Vec::new();
             for (key, load) in loads {
                 tiles.extend(load.await.map(|tile| (key, tile)));
             }
-            let hit = probe::cast_ray(|key| tiles.get(&key), eye, direction, settings.layers.holes)?;
+            let tile = |key| tiles.iter().find(|(loaded, _)| *loaded == key).map(|(_, tile)| tile);
+            let hit = probe::cast_ray(tile, eye, direction, settings.layers.holes)?;
             let (key, within) = locate(hit.truncate());
-            Some(Spot::Terrain(TerrainSpot {
-                position: Some(hit.into()),
-                ..probe::spot(&tiles.get(&key)?.tile, within)
-            }))
+            Some(Spot::Terrain(TerrainSpot { position: Some(hit.into()), ..probe::spot(&tile(key)?.tile, within) }))
         })
     }
 

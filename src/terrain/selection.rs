@@ -3,11 +3,13 @@
 use glam::IVec2;
 use realmview_formats::wow::adt::Chunk;
 use realmview_formats::wow::grid::{CHUNK_YARDS, TILE_CHUNKS};
+use realmview_worker::order;
 
 use super::geometry::{Bounds, TILE_SIDE_CHUNKS, tile_corner};
 use super::settings::TerrainSettings;
 use super::sight::{Overlap, Sight};
-use super::tiles::{LoadedTile, chunk_place};
+use super::skyline::Skyline;
+use super::tiles::{LoadedTile, Tiles, chunk_place};
 use crate::settings::Lod;
 
 /// Within this distance a chunk always has the full mesh, since the cells' centres carry normals and colours too.
@@ -27,7 +29,9 @@ pub enum Treatment {
 pub struct Selected<'a> {
     pub tile: &'a LoadedTile,
     pub index: usize,
-    pub distance_yards: f32,
+    bounds: Bounds,
+    /// From the eye, level with the ground.
+    level_yards: f32,
     pub size_px: f32,
     pub treatment: Treatment,
     pub coarse_mesh: bool,
@@ -43,25 +47,27 @@ impl<'a> Selected<'a> {
     }
 }
 
-#[derive(Default)]
 pub struct Selection<'a> {
     /// Nearest first.
     pub chunks: Vec<Selected<'a>>,
     /// The quadtree nodes at which testing stopped with a yes, each with its level.
     pub nodes: Vec<(Bounds, usize)>,
+    pub skyline: Skyline,
 }
 
 impl<'a> Selection<'a> {
-    pub fn new(tiles: &[&'a LoadedTile], sight: &Sight, settings: &TerrainSettings) -> Self {
-        let mut selection = Self::default();
-        for tile in tiles {
-            Walk { tile, sight, settings, found: &mut selection }.visit(
-                tile.data.quadtree.len() - 1,
-                IVec2::ZERO,
-                false,
-            );
+    pub fn new(tiles: &'a Tiles, sight: &Sight, settings: &TerrainSettings) -> Self {
+        let skyline = Skyline::new(sight.eye, tiles.closed_around(sight.eye, settings.view_distance));
+        let mut selection = Self { chunks: Vec::new(), nodes: Vec::new(), skyline };
+        let shows_far_ground = !settings.layers.fog || settings.has_overlay() || settings.freeze_culling;
+        let void_below = (!shows_far_ground).then(|| tiles.void_below(sight.eye));
+        for (_, tile) in tiles.cache.active() {
+            let top = tile.data.quadtree.len() - 1;
+            Walk { tile, sight, settings, void_below, found: &mut selection }.visit(top, IVec2::ZERO, false);
         }
-        selection.chunks.sort_unstable_by_key(|chunk| chunk.distance_yards.to_bits());
+        let Self { chunks, skyline, .. } = &mut selection;
+        order::sort_by_key(chunks, |chunk| chunk.level_yards.to_bits().into());
+        chunks.retain(|selected| skyline.add(selected.bounds, selected.chunk().holes != 0));
         selection
     }
 }
@@ -70,6 +76,8 @@ struct Walk<'a, 'b> {
     tile: &'a LoadedTile,
     sight: &'b Sight,
     settings: &'b TerrainSettings,
+    /// `None` if ground that is lost in the fog has to be drawn all the same.
+    void_below: Option<f32>,
     found: &'b mut Selection<'a>,
 }
 
@@ -78,6 +86,9 @@ impl Walk<'_, '_> {
         let index = node.y as usize * (TILE_CHUNKS >> level) + node.x as usize;
         let first_chunk = tile_corner(self.tile.key) * TILE_SIDE_CHUNKS + (node << level as i32);
         let bounds = Bounds::of_chunks(first_chunk, 1 << level, self.tile.data.quadtree[level][index]);
+        if self.is_lost_in_fog(bounds) {
+            return;
+        }
         if !is_inside {
             match self.sight.overlap(bounds) {
                 Overlap::Outside => return,
@@ -93,10 +104,18 @@ impl Walk<'_, '_> {
         }
     }
 
+    /// Below the horizon, what is all fog has only fog behind it, unless it lies under the floor of the world.
+    fn is_lost_in_fog(&self, bounds: Bounds) -> bool {
+        let eye = self.sight.eye;
+        let Some(void_below) = self.void_below.filter(|_| bounds.max.z < eye.z as f32) else { return false };
+        let to_floor = (void_below / (bounds.min.z - eye.z as f32)).min(1.0);
+        f64::from(bounds.offset_from(eye).truncate().length() * to_floor) >= self.settings.view_distance
+    }
+
     fn select(&mut self, index: usize, bounds: Bounds) {
         let offset = bounds.offset_from(self.sight.eye);
-        let distance_yards = offset.length();
-        let is_far = self.settings.layers.fog && f64::from(offset.truncate().length()) >= self.settings.view_distance;
+        let (distance_yards, level_yards) = (offset.length(), offset.truncate().length());
+        let is_far = self.settings.layers.fog && f64::from(level_yards) >= self.settings.view_distance;
         let error = self.tile.data.shapes[index].lod_error;
         let coarse_mesh = match self.settings.lod {
             Lod::High => false,
@@ -109,6 +128,14 @@ impl Walk<'_, '_> {
             (false, false) => Treatment::Near,
         };
         let size_px = CHUNK_YARDS as f32 * self.sight.px_a_yard(distance_yards);
-        self.found.chunks.push(Selected { tile: self.tile, index, distance_yards, size_px, treatment, coarse_mesh });
+        self.found.chunks.push(Selected {
+            tile: self.tile,
+            index,
+            bounds,
+            level_yards,
+            size_px,
+            treatment,
+            coarse_mesh,
+        });
     }
 }

@@ -84,3 +84,15 @@ settings! {
         }
     }
 }
+
+impl TerrainSettings {
+    /// In the order of the bits that `terrain/overlay.wgsl` names.
+    pub(super) fn overlay_switches(&self) -> [bool; 8] {
+        let on = self.overlays;
+        [self.wireframe, on.grid, on.areas, on.holes, on.liquids, on.impassable, on.slope, on.contours]
+    }
+
+    pub(super) fn has_overlay(&self) -> bool {
+        self.overlay_switches().contains(&true)
+    }
+}

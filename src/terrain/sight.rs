@@ -46,6 +46,12 @@ impl Sight {
         self.forward + self.right * clip.x + self.up * clip.y
     }
 
+    /// The clip height of the ray straight ahead that rises by `slope`. Rays to the side of it are no steeper.
+    pub fn clip_height_of_slope(&self, slope: f32) -> f32 {
+        let ahead = (self.forward - self.up * self.forward.z).truncate().normalize_or_zero().extend(slope);
+        self.up.dot(ahead) / self.up.length_squared() / self.forward.dot(ahead).max(1e-6)
+    }
+
     pub fn eye_from_world(&self, point: Vec3) -> Vec3 {
         (point.as_dvec3() - self.eye).as_vec3()
     }

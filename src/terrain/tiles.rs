@@ -1,22 +1,28 @@
 //! The tiles around the camera, streamed through the ring cache.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use glam::{DVec2, DVec3, IVec2};
 use realmview_formats::wow::adt::Chunk;
 use realmview_formats::wow::dbc::LiquidKind;
-use realmview_formats::wow::grid::{TILE_CHUNKS, TILE_YARDS};
+use realmview_formats::wow::grid::{CHUNK_CELLS, CHUNK_VERTICES, TILE_CHUNKS, TILE_YARDS};
 use realmview_formats::wow::problems::textures_by_number;
+use realmview_worker::order;
 use realmview_worker::terrain::tile::PackedTile;
 
 use super::geometry::{Bounds, TILE_SIDE_CHUNKS, distance_to_tile, locate, tile_corner};
 use super::map::Map;
 use super::materials::{Material, Materials};
+use super::sight::{Overlap, Sight};
 use crate::stream::{Limits, Loaded, RingCache, Task, TileKey};
 
 /// A load goes on while the camera is this close to wanting its tile again.
 const WAVER_YARDS: f64 = TILE_YARDS / 4.0;
+/// For a tile whose heights are not known yet.
+const ANY_HEIGHT: [f32; 2] = [-600.0, 2000.0];
+/// Tiles whose borders differ by less show no crack worth the name.
+const SEAM_YARDS: f32 = 0.1;
 const LIMITS: Limits = Limits { spare_tiles: 16, spare_bytes: 192 << 20, parallel_loads: 3 };
 
 pub struct LoadedTile {
@@ -26,21 +32,22 @@ pub struct LoadedTile {
     pub data: Rc<PackedTile>,
     /// By the tile's own texture numbers; `None` where no layer uses the texture.
     pub ground: Vec<Option<Rc<Material>>>,
-    pub liquids: BTreeMap<u16, (LiquidKind, Rc<Material>)>,
+    /// By their type.
+    pub liquids: Vec<(u16, LiquidKind, Rc<Material>)>,
     /// The lowest that the ground, or the liquid over it, comes.
-    pub lowest_surface: f32,
+    lowest_surface: f32,
 }
 
 impl LoadedTile {
     pub fn materials(&self) -> impl Iterator<Item = &Rc<Material>> {
-        self.ground.iter().flatten().chain(self.liquids.values().map(|(_, material)| material))
+        self.ground.iter().flatten().chain(self.liquids.iter().map(|(.., material)| material))
     }
 }
 
 pub struct Tiles {
     pub cache: RingCache<LoadedTile, Task<Option<PackedTile>>>,
     materials: Materials,
-    wanted: Vec<TileKey>,
+    ring: Vec<TileKey>,
     loads: u32,
 }
 
@@ -52,33 +59,38 @@ pub fn ring(eye: DVec3, view_distance: f64) -> Vec<TileKey> {
     let mut ring = Vec::new();
     for offset in (-reach..=reach).flat_map(|y| (-reach..=reach).map(move |x| IVec2::new(x, y))) {
         let key = TileKey::finest(center.x + offset.x, center.y + offset.y);
-        let distance = distance_to_tile(eye, key);
-        if offset.abs().max_element() <= square || distance < view_distance {
-            ring.push((offset != IVec2::ZERO, distance as u32, key));
+        if offset.abs().max_element() <= square || distance_to_tile(eye, key) < view_distance {
+            ring.push(key);
         }
     }
-    ring.sort_unstable();
-    ring.into_iter().map(|(.., key)| key).collect()
+    ring
 }
 
 impl Tiles {
     pub fn new() -> Self {
-        Self { cache: RingCache::new(LIMITS), materials: Materials::default(), wanted: Vec::new(), loads: 0 }
+        Self { cache: RingCache::new(LIMITS), materials: Materials::default(), ring: Vec::new(), loads: 0 }
     }
 
     /// Tells whether there is something else to draw now.
-    pub fn update(&mut self, map: &Map, eye: DVec3, view_distance: f64) -> bool {
+    pub fn update(&mut self, map: &Map, sight: &Sight, view_distance: f64) -> bool {
+        let eye = sight.eye;
         let ring_of = |eye| ring(eye, view_distance).into_iter().filter(|&key| map.has_tile(key));
-        let wanted: Vec<TileKey> = ring_of(eye).collect();
-        let moved = wanted != self.wanted;
-        self.wanted.clone_from(&wanted);
+        let mut wanted: Vec<TileKey> = ring_of(eye).collect();
+        let moved = wanted != self.ring;
+        self.ring.clone_from(&wanted);
+        // The tile under the eye, then those in view, then the rest, each nearest first.
+        order::sort_by_key(&mut wanted, |&key| {
+            let is_aside = sight.overlap(Bounds::of_tile(key, ANY_HEIGHT)) == Overlap::Outside;
+            let rank = if key == locate(eye.truncate()).0 { 0 } else { 1 + u64::from(is_aside) };
+            rank << 32 | distance_to_tile(eye, key) as u64
+        });
         // The spares are the next ring out.
         self.cache.limits.spare_tiles = 8 * (view_distance / TILE_YARDS).ceil() as usize + 8;
-        let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)];
-        let is_close = |key| {
-            corners.iter().any(|&(x, y)| ring_of(eye + DVec3::new(x, y, 0.0) * WAVER_YARDS).any(|near| near == key))
-        };
-        self.cache.want(wanted, is_close);
+        let close = LazyCell::new(|| {
+            let corners = [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].into_iter();
+            corners.flat_map(|(x, y)| ring_of(eye + DVec3::new(x, y, 0.0) * WAVER_YARDS)).collect::<Vec<_>>()
+        });
+        self.cache.want(wanted, |key| close.contains(&key));
 
         let finish = |key, load: &mut Task<Option<PackedTile>>| {
             let Some(data) = load.take()? else { return Some(Loaded::Failed) };
@@ -92,12 +104,37 @@ impl Tiles {
 
     /// Tiles and textures that the active ring still waits for.
     pub fn pending(&self) -> u32 {
-        let materials = self.cache.active().flat_map(|(_, tile)| tile.materials());
-        let mut loading: Vec<u32> =
-            materials.filter(|material| material.is_loading()).map(|material| material.id).collect();
-        loading.sort_unstable();
-        loading.dedup();
+        let mut loading = Vec::new();
+        for material in self.cache.active().flat_map(|(_, tile)| tile.materials()) {
+            if material.is_loading() && !loading.contains(&material.id) {
+                loading.push(material.id);
+            }
+        }
         self.cache.pending() + loading.len() as u32
+    }
+
+    /// The height of the dark floor under the world, counted from the eye and at least a yard below it.
+    pub fn void_below(&self, eye: DVec3) -> f32 {
+        let lowest = self.cache.active().map(|(_, tile)| tile.lowest_surface).reduce(f32::min);
+        (lowest.unwrap_or(-1e9) - eye.z as f32).min(-1.0)
+    }
+
+    /// How far around the eye the ground is one unbroken sheet below it, holes aside.
+    pub fn closed_around(&self, eye: DVec3, view_distance: f64) -> f32 {
+        if self.ground_height(eye.truncate()).is_none_or(|ground| eye.z < ground + 1.0) {
+            return 0.0;
+        }
+        let mut closed = view_distance;
+        for (key, tile) in self.cache.active() {
+            for side in [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y] {
+                let beside = TileKey::finest(key.x + side.x, key.y + side.y);
+                let distance = distance_to_tile(eye, key).max(distance_to_tile(eye, beside));
+                if distance < closed && self.get(beside).is_none_or(|other| !meets(&tile.data, other, side)) {
+                    closed = distance;
+                }
+            }
+        }
+        closed as f32
     }
 
     pub fn get(&self, key: TileKey) -> Option<&Rc<PackedTile>> {
@@ -123,6 +160,20 @@ pub fn surface_height(chunk: &Chunk, within: [f32; 2]) -> f32 {
     chunk.liquid_at(within).map_or(f32::MIN, |(height, _)| height).max(chunk.height_at(within))
 }
 
+/// Whether a tile and the one to that side of it agree on their border, going by the chunks' corners.
+fn meets(tile: &PackedTile, other: &PackedTile, side: IVec2) -> bool {
+    // Each border is asked about from both sides, and one answer is enough.
+    let (last_chunk, chunk_step, last_vertex) = match side {
+        IVec2::X => (TILE_CHUNKS - 1, TILE_CHUNKS, CHUNK_CELLS),
+        IVec2::Y => ((TILE_CHUNKS - 1) * TILE_CHUNKS, 1, CHUNK_VERTICES - 1 - CHUNK_CELLS),
+        _ => return true,
+    };
+    (0..TILE_CHUNKS).map(|along| along * chunk_step).all(|chunk| {
+        let ours = tile.tile.chunks[last_chunk + chunk].heights[last_vertex];
+        (ours - other.tile.chunks[chunk].heights[0]).abs() < SEAM_YARDS
+    })
+}
+
 /// Counted from the map's corner.
 pub fn chunk_place(tile: TileKey, index: usize) -> IVec2 {
     tile_corner(tile) * TILE_SIDE_CHUNKS + IVec2::new((index % TILE_CHUNKS) as i32, (index / TILE_CHUNKS) as i32)
@@ -135,7 +186,7 @@ fn dress(map: &Map, materials: &mut Materials, key: TileKey, data: PackedTile, s
     }
     let name = map.tile_files.get(&key).map_or("", |file| realmview_formats::path::split(&file.path).1);
     let mut ground = vec![None; data.tile.textures.len()];
-    let mut liquids = BTreeMap::new();
+    let mut liquids: Vec<(u16, _, _)> = Vec::new();
     for (index, chunk) in data.tile.chunks.iter().enumerate() {
         let Bounds { min, max } = Bounds::of_chunks(chunk_place(key, index), 1, [0.0; 2]);
         let position = min.midpoint(max).truncate().as_dvec2().into();
@@ -143,7 +194,10 @@ fn dress(map: &Map, materials: &mut Materials, key: TileKey, data: PackedTile, s
             ground[texture].get_or_insert_with(|| materials.ground(map, &data.tile.textures[texture], name, position));
         }
         for liquid in &chunk.liquids {
-            liquids.entry(liquid.type_id).or_insert_with(|| materials.liquid(map, liquid.type_id));
+            if liquids.iter().all(|(known, ..)| *known != liquid.type_id) {
+                let (kind, material) = materials.liquid(map, liquid.type_id);
+                liquids.push((liquid.type_id, kind, material));
+            }
         }
     }
     let lowest_surface = data.tile.chunks.iter().map(|chunk| surface_height(chunk, [0.5; 2])).fold(f32::MAX, f32::min);

@@ -8,6 +8,7 @@ mod files;
 pub mod index;
 mod job;
 pub mod mir;
+pub mod order;
 mod question;
 pub mod terrain;
 

@@ -1,14 +1,15 @@
 //! Sorts the chunks in view, and their liquids, into as few draws as the blend mode allows.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use realmview_formats::wow::adt::MAX_LAYERS;
+use realmview_formats::wow::dbc::LiquidKind;
+use realmview_worker::order;
 
 use super::Animation;
 use super::blend_pool::BlendPool;
-use super::globals::overlay_switches;
+
 use super::material_pool::{MaterialPool, flat_color};
 use super::meshes::Mesh;
 use super::pages::PagePool;
@@ -19,6 +20,7 @@ use crate::terrain::settings::{TerrainBlend, TerrainSettings, WaterMode};
 /// As the game's own minimaps show a chunk with no layers.
 const UNTEXTURED: [u8; 3] = [255; 3];
 const LAYER_SCROLLS: u8 = 0x40;
+const LAYER_GLOWS: u8 = 0x80;
 const LIQUIDS_A_PAGE: u32 = 256;
 
 /// `Chunk` in `terrain/chunk.wgsl`.
@@ -46,7 +48,6 @@ pub struct LiquidInstance {
     kind_and_mesh: u32,
 }
 
-#[derive(Clone)]
 pub struct Batch {
     pub pipeline: Pipeline,
     pub mesh: Mesh,
@@ -78,7 +79,7 @@ impl Batches {
         let mut batches = Self::default();
         batches.add_ground(selection, places, settings);
         if settings.layers.water {
-            batches.add_liquids(selection, places, settings.water == WaterMode::Live);
+            batches.add_liquids(selection, places, settings);
         }
         batches
     }
@@ -87,20 +88,22 @@ impl Batches {
         self.batches.extend((!instances.is_empty()).then_some(Batch { pipeline, mesh, instances }));
     }
 
-    pub fn in_order(&self) -> Vec<Batch> {
-        let mut batches = self.batches.clone();
-        batches.sort_unstable_by_key(|batch| (batch.pipeline, batch.instances.start));
-        batches
+    pub fn in_order(&mut self) -> &[Batch] {
+        order::sort_by_key(&mut self.batches, |batch| batch.pipeline.stage().into());
+        &self.batches
     }
 
-    /// Within a batch the nearest come first, so that the depth test spares what they hide.
+    /// The nearest chunks come first in a batch, and so do their batches, so that the depth test spares what they hide.
     fn add_ground(&mut self, selection: &Selection, places: &Places, settings: &TerrainSettings) {
-        let has_overlay = overlay_switches(settings).contains(&true);
-        let mut groups: BTreeMap<(Pipeline, Mesh), Vec<ChunkInstance>> = BTreeMap::new();
+        let has_overlay = settings.has_overlay();
+        let mut groups: Vec<((Pipeline, Mesh), Vec<ChunkInstance>)> = Vec::new();
         for selected in &selection.chunks {
             let Some(instance) = chunk_instance(selected, places) else { continue };
             let mesh = if selected.coarse_mesh { Mesh::CoarseChunk } else { Mesh::FullChunk };
-            let mut add = |pipeline, instance| groups.entry((pipeline, mesh)).or_default().push(instance);
+            let mut add = |pipeline, instance| match groups.iter_mut().find(|(key, _)| *key == (pipeline, mesh)) {
+                Some((_, instances)) => instances.push(instance),
+                None => groups.push(((pipeline, mesh), vec![instance])),
+            };
             if has_overlay {
                 add(Pipeline::Overlay, instance);
             }
@@ -117,11 +120,13 @@ impl Batches {
             match settings.blend {
                 TerrainBlend::SinglePass | TerrainBlend::PerVertex => {
                     let per_vertex = settings.blend == TerrainBlend::PerVertex;
-                    // The few chunks with holes share one general variant, so that they cost two draws at most.
-                    let holes = instance.holes != [0; 2];
+                    // These few share one general variant, so that they cost two draws at most.
+                    let rarities = instance.holes != [0; 2]
+                        || !settings.layers.layer0
+                        || instance.layer_flags.iter().any(|flags| flags & (LAYER_SCROLLS | LAYER_GLOWS) != 0);
                     let (layers, specular) =
-                        if holes { (MAX_LAYERS as u8, true) } else { (layers, shines(selected, settings)) };
-                    add(Pipeline::AllLayers { holes, layers, specular, per_vertex }, instance);
+                        if rarities { (MAX_LAYERS as u8, true) } else { (layers, shines(selected, settings)) };
+                    add(Pipeline::AllLayers { rarities, layers, specular, per_vertex }, instance);
                 }
                 TerrainBlend::MultiPass => {
                     (0..layers).for_each(|layer| add(Pipeline::LayerOver(layer), one_layer(layer)))
@@ -143,14 +148,19 @@ impl Batches {
     }
 
     /// Level liquids, then sloping ones, each furthest first: they blend over what is behind them.
-    fn add_liquids(&mut self, selection: &Selection, places: &Places, live: bool) {
+    fn add_liquids(&mut self, selection: &Selection, places: &Places, settings: &TerrainSettings) {
+        let (live, mut rarities, mut frames) = (settings.water == WaterMode::Live, settings.has_overlay(), false);
         let mut by_mesh = [(Mesh::LiquidSquare, Vec::new()), (Mesh::LiquidGrid, Vec::new())];
         for selected in selection.chunks.iter().rev().filter(|selected| selected.treatment != Treatment::Far) {
             let tile = selected.tile;
             for (number, liquid) in (tile.data.shapes[selected.index].first_liquid..).zip(&selected.chunk().liquids) {
                 let Some(page) = places.liquids.slots.get((tile.serial, number / LIQUIDS_A_PAGE)) else { continue };
-                let Some((kind, material)) = tile.liquids.get(&liquid.type_id) else { continue };
-                let slopes = liquid.heights.iter().any(|height| *height != liquid.heights[0]);
+                let Some((_, kind, material)) = tile.liquids.iter().find(|(id, ..)| *id == liquid.type_id) else {
+                    continue;
+                };
+                let slopes = tile.data.sloping_liquids[number as usize];
+                rarities |= matches!(kind, LiquidKind::Magma | LiquidKind::Slime);
+                frames |= !material.frames().is_empty();
                 by_mesh[usize::from(slopes)].1.push(LiquidInstance {
                     place: [
                         selected.place().x as u16,
@@ -168,7 +178,7 @@ impl Batches {
         for (mesh, instances) in by_mesh {
             let start = self.liquids.len() as u32;
             self.liquids.extend(instances);
-            self.add(Pipeline::Water { live }, mesh, start..self.liquids.len() as u32);
+            self.add(Pipeline::Water { live, rarities, frames }, mesh, start..self.liquids.len() as u32);
         }
     }
 }

@@ -8,8 +8,8 @@ use realmview_formats::wow::grid::{CELL_YARDS, TILE_YARDS};
 use super::Shot;
 use crate::terrain::daylight::Daylight;
 use crate::terrain::geometry::tiles_from_world;
-use crate::terrain::settings::TerrainSettings;
-use crate::terrain::tiles::LoadedTile;
+
+use crate::terrain::water_colors::{OCEAN, WATER};
 
 const UNDER_WATER_SIGHT_YARDS: f64 = 180.0;
 /// Scrolling restarts this often, before a float's seconds get too coarse for it.
@@ -31,27 +31,24 @@ pub struct Globals {
     pub haze_color: Vec4,
     pub zenith_color: Vec4,
     pub layers_shown: Vec4,
+    pub water_colors: [[Vec4; 2]; 2],
     pub fog_center: Vec2,
+    pub frame_turn: Vec2,
     pub fog_per_yard: f32,
     pub least_fog: f32,
     pub eye_height: f32,
     pub void_height: f32,
     pub seconds: f32,
-    pub frame_angle: f32,
     pub shadows: f32,
     pub vertex_colors: f32,
     pub least_mask: f32,
+    pub void_top: f32,
     pub overlays: u32,
-}
-
-/// In the order of the bits that `terrain/overlay.wgsl` names.
-pub(super) fn overlay_switches(settings: &TerrainSettings) -> [bool; 8] {
-    let on = settings.overlays;
-    [settings.wireframe, on.grid, on.areas, on.holes, on.liquids, on.impassable, on.slope, on.contours]
+    padding: [u32; 2],
 }
 
 impl Globals {
-    pub(super) fn new(shot: &Shot, active: &[&LoadedTile], liquid_frame: u32) -> Self {
+    pub(super) fn new(shot: &Shot, liquid_frame: u32) -> Self {
         let (sight, layers) = (&shot.sight, shot.settings.layers);
         let is_submerged = layers.water
             && layers.fog
@@ -66,7 +63,10 @@ impl Globals {
         };
         let sun = if layers.lighting { light.sun } else { Vec3::ZERO };
         let cell = tiles_from_world(sight.eye.truncate()) * (TILE_YARDS / CELL_YARDS);
-        let bits = overlay_switches(shot.settings).into_iter().chain([layers.holes, layers.sky]);
+        let bits = shot.settings.overlay_switches().into_iter().chain([layers.holes, layers.sky]);
+        let fog_center = (shot.culling.eye - sight.eye).truncate().as_vec2();
+        let fog_per_yard = f32::from(layers.fog) / fog_yards as f32;
+        let void_height = shot.tiles.void_below(sight.eye);
         Self {
             clip_from_eye: sight.clip_from_eye(),
             forward: sight.forward.extend(0.0),
@@ -81,17 +81,20 @@ impl Globals {
             haze_color: light.haze.extend(0.0),
             zenith_color: light.zenith.extend(0.0),
             layers_shown: [layers.layer0, layers.layer1, layers.layer2, layers.layer3].map(f32::from).into(),
-            fog_center: (shot.culling.eye - sight.eye).truncate().as_vec2(),
-            fog_per_yard: f32::from(layers.fog) / fog_yards as f32,
+            water_colors: [WATER, OCEAN].map(|colors| colors.map(|color| color.extend(0.0))),
+            fog_center,
+            frame_turn: Vec2::from_angle(liquid_frame as f32 / LIQUID_FRAMES as f32 * std::f32::consts::TAU),
+            fog_per_yard,
             least_fog: if is_submerged { 0.35 } else { 0.0 },
             eye_height: sight.eye.z as f32,
-            void_height: active.iter().map(|tile| tile.lowest_surface).reduce(f32::min).unwrap_or(-1e9),
+            void_height,
             seconds: (shot.seconds % CLOCK_PERIOD_SECONDS) as f32,
-            frame_angle: liquid_frame as f32 / LIQUID_FRAMES as f32 * std::f32::consts::TAU,
             shadows: layers.shadows.into(),
             vertex_colors: layers.vertex_colors.into(),
             least_mask: (!layers.specular_mask).into(),
+            void_top: sight.clip_height_of_slope(void_height / (fog_per_yard.recip() + fog_center.length())),
             overlays: bits.rev().fold(0, |bits, on| bits << 1 | u32::from(on)),
+            padding: [0; 2],
         }
     }
 

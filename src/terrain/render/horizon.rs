@@ -9,6 +9,7 @@ use crate::gpu::{Gpu, Texture, TextureSpec};
 use crate::stream::TileKey;
 use crate::terrain::geometry::{Bounds, distance_to_tile, tile_of};
 use crate::terrain::sight::Overlap;
+use crate::terrain::skyline::Skyline;
 use crate::terrain::tiles::LoadedTile;
 
 /// Beyond the view distance. Further hills would be a pixel or two high.
@@ -47,7 +48,7 @@ impl Horizon {
     }
 
     /// For each tile to draw: its place on the map, and that of its heights in the texture.
-    pub fn instances(&self, shot: &Shot, drawn: &[&LoadedTile]) -> Vec<[u16; 4]> {
+    pub fn instances(&self, shot: &Shot, drawn: &[&LoadedTile], skyline: &Skyline) -> Vec<[u16; 4]> {
         let is_shown = |&(key, bounds): &(TileKey, Bounds)| {
             let beyond_view = distance_to_tile(shot.culling.eye, key) - shot.settings.view_distance;
             // Below the horizon, what is all fog has only fog behind it.
@@ -57,6 +58,7 @@ impl Horizon {
                 && !is_lost_in_fog
                 && shot.culling.overlap(bounds) != Overlap::Outside
                 && drawn.iter().all(|tile| tile.key != key)
+                && !skyline.hides(bounds)
         };
         let shown = self.tiles.iter().enumerate().filter(|(_, tile)| is_shown(tile));
         shown

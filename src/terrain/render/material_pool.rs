@@ -1,9 +1,8 @@
 //! The textures of the active tiles, in one array for each size and format. A liquid has only its current frame here.
 
-use std::collections::BTreeMap;
-
 use glam::{UVec2, UVec3};
 use realmview_worker::terrain::image::{Image, SIDES};
+use rustc_hash::FxHashMap;
 use wgpu::TextureFormat;
 
 use super::pages::{self, Key, Slots};
@@ -23,7 +22,8 @@ pub struct MaterialPool {
     arrays: [(Option<Texture>, Slots); ARRAYS],
     /// Bound in place of an array that nothing needs.
     placeholder: Texture,
-    by_id: BTreeMap<u32, u32>,
+    /// By the id of each material that has an image.
+    places: FxHashMap<u32, u32>,
 }
 
 fn array_of(image: &Image) -> usize {
@@ -33,20 +33,22 @@ fn array_of(image: &Image) -> usize {
 impl MaterialPool {
     pub fn new(gpu: &Gpu) -> Self {
         let placeholder = pages::array_texture(gpu, UVec2::ONE, TextureFormat::Rgba8Unorm);
-        Self { arrays: Default::default(), placeholder, by_id: BTreeMap::new() }
+        Self { arrays: Default::default(), placeholder, places: FxHashMap::default() }
     }
 
     pub fn hold(&mut self, gpu: &Gpu, active: &[&LoadedTile], liquid_frame: u32) {
-        let mut images: BTreeMap<Key, &Image> = BTreeMap::new();
+        let mut images: Vec<(Key, &Image)> = Vec::new();
+        self.places.clear();
         for material in active.iter().flat_map(|tile| tile.materials()) {
-            if let Some(frame) = liquid_frame.checked_rem(material.frames().len() as u32) {
-                images.insert((material.id, frame), &material.frames()[frame as usize]);
+            if let Some(frame) = liquid_frame.checked_rem(material.frames().len() as u32)
+                && self.places.insert(material.id, flat_color(material.color.get())).is_none()
+            {
+                images.push(((material.id, frame), &material.frames()[frame as usize]));
             }
         }
-        self.by_id.clear();
         for (array, (texture, slots)) in self.arrays.iter_mut().enumerate() {
             let (keys, images): (Vec<Key>, Vec<&Image>) =
-                images.iter().filter(|(_, image)| array_of(image) == array).unzip();
+                images.iter().copied().filter(|(_, image)| array_of(image) == array).unzip();
             let layers = (keys.len() as u32).min(pages::layer_limit(gpu));
             // WebGL2 cannot copy compressed textures, so an array grows by being uploaded again.
             if layers == 0 || texture.as_ref().is_none_or(|texture| Some(layers) > texture.spec.layers) {
@@ -59,16 +61,21 @@ impl MaterialPool {
                     texture.write(gpu, mip, UVec3::new(0, 0, layer), texture.spec.size >> mip, bytes);
                 }
             }
-            self.by_id.extend(keys.iter().filter_map(|&key| Some((key.0, (array as u32) << 24 | slots.get(key)?))));
+            self.places.extend(keys.iter().filter_map(|&key| Some((key.0, (array as u32) << 24 | slots.get(key)?))));
         }
     }
 
     pub fn place(&self, material: &Material) -> u32 {
-        self.by_id.get(&material.id).copied().unwrap_or_else(|| flat_color(material.color.get()))
+        self.places.get(&material.id).copied().unwrap_or_else(|| flat_color(material.color.get()))
     }
 
-    pub fn bindings(&self) -> impl Iterator<Item = wgpu::BindingResource<'_>> {
-        self.arrays.iter().map(|(texture, _)| texture.as_ref().unwrap_or(&self.placeholder).binding())
+    /// Whether any BC3 array is in use, and any RGBA one.
+    pub fn formats(&self) -> [bool; 2] {
+        [0, SIDES.len()].map(|first| self.arrays[first..][..SIDES.len()].iter().any(|(texture, _)| texture.is_some()))
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.arrays.iter().map(|(texture, _)| texture.as_ref().unwrap_or(&self.placeholder))
     }
 }
 

@@ -14,11 +14,10 @@ mod pages;
 mod pipelines;
 
 use glam::UVec2;
+use realmview_formats::wow::dbc::LIQUID_FRAMES;
 use realmview_formats::wow::grid::{CHUNK_VERTICES, TILE_CHUNKS};
 use realmview_worker::terrain::tile::LIQUID_PAGE_TEXELS;
 use wgpu::{BufferUsages, TextureFormat};
-
-use realmview_formats::wow::dbc::LIQUID_FRAMES;
 
 use self::batches::{Batch, Batches, Places};
 use self::blend_pool::BlendPool;
@@ -97,6 +96,7 @@ pub struct Renderer {
     liquid_instances: GrowingBuffer,
     horizon_instances: GrowingBuffer,
     line_points: GrowingBuffer,
+    bound: Option<(Vec<wgpu::TextureView>, wgpu::BindGroup)>,
     depth: Option<Texture>,
     labels: Option<Labels>,
 }
@@ -132,6 +132,7 @@ impl Renderer {
             liquid_instances: vertex_buffer(),
             horizon_instances: vertex_buffer(),
             line_points: vertex_buffer(),
+            bound: None,
             depth: None,
             labels: None,
         }
@@ -140,7 +141,7 @@ impl Renderer {
     pub fn draw(&mut self, frame: &mut Frame, shot: &Shot) -> Animation {
         let (gpu, settings) = (frame.gpu, shot.settings);
         let active: Vec<&LoadedTile> = shot.tiles.cache.active().map(|(_, tile)| tile).collect();
-        let selection = Selection::new(&active, &shot.culling, settings);
+        let selection = Selection::new(shot.tiles, &shot.culling, settings);
         frame.unfinished = !self.upload(gpu, &active, &selection, shot.seconds);
 
         let places = Places {
@@ -150,9 +151,17 @@ impl Renderer {
             materials: &self.materials,
         };
         let mut batches = Batches::new(&selection, &places, settings);
-        let horizon = if settings.layers.horizon { self.horizon.instances(shot, &active) } else { Vec::new() };
+        let horizon = if settings.layers.horizon {
+            self.horizon.instances(shot, &active, &selection.skyline)
+        } else {
+            Vec::new()
+        };
         batches.add(Pipeline::Horizon, Mesh::HorizonTile, 0..horizon.len() as u32);
-        batches.add(Pipeline::Sky, Mesh::Screen, 0..settings.layers.sky.into());
+        let globals = Globals::new(shot, liquid_frame(shot.seconds));
+        if settings.layers.sky {
+            batches.add(Pipeline::VoidFloor, Mesh::Screen, 0..(globals.void_top > -1.0).into());
+            batches.add(Pipeline::Sky, Mesh::Screen, 0..(shot.sight.clip_height_of_slope(0.0) < 1.0).into());
+        }
         let mut guides = Guides::new(&shot.sight);
         if settings.freeze_culling {
             guides.add_culling(&shot.culling, settings.view_distance as f32, &selection.nodes);
@@ -162,13 +171,12 @@ impl Renderer {
         }
         batches.add(Pipeline::Lines, Mesh::Lines, 0..guides.points.len() as u32);
 
-        let globals = Globals::new(shot, &active, liquid_frame(shot.seconds));
         self.globals.write(gpu, &[globals]);
         self.chunk_instances.write(gpu, &batches.chunks);
         self.liquid_instances.write(gpu, &batches.liquids);
         self.horizon_instances.write(gpu, &horizon);
         self.line_points.write(gpu, &guides.points);
-        self.record(frame, globals.background(), &batches.in_order());
+        self.record(frame, globals.background(), batches.in_order());
         if !guides.labels.is_empty() {
             self.labels.get_or_insert_with(|| Labels::new(gpu)).draw(
                 frame,
@@ -187,23 +195,32 @@ impl Renderer {
             .flat_map(|tile| (0..).zip(&tile.data.liquid_pages).map(|(page, bytes)| (tile.serial, page, &bytes[..])));
         self.liquids.hold(gpu, liquid_pages);
         self.materials.hold(gpu, active, liquid_frame(seconds));
+        self.pipelines.allow_formats(self.materials.formats());
         self.blends.hold(gpu, active, selection)
+    }
+
+    /// The last one, unless a pool has been replaced by a larger.
+    fn bind_group(&mut self, gpu: &Gpu) -> wgpu::BindGroup {
+        let textures = [&self.vertices.texture, &self.blends.texture, &self.liquids.texture, &self.horizon.heights];
+        let views: Vec<wgpu::TextureView> = textures
+            .into_iter()
+            .chain([&self.noise])
+            .chain(self.materials.textures())
+            .map(|texture| texture.view.clone())
+            .collect();
+        self.bound.take_if(|(bound, _)| *bound != views);
+        let bind = || {
+            let mut resources = vec![self.globals.as_entire_binding()];
+            resources.extend([&self.repeating, &self.bilinear].map(wgpu::BindingResource::Sampler));
+            resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
+            (views.clone(), gpu.bind_group(&self.pipelines.layout, &resources))
+        };
+        self.bound.get_or_insert_with(bind).1.clone()
     }
 
     fn record(&mut self, frame: &mut Frame, background: wgpu::Color, batches: &[Batch]) {
         let (gpu, size) = (frame.gpu, frame.viewport.size_px);
-        let mut resources = vec![
-            self.globals.as_entire_binding(),
-            wgpu::BindingResource::Sampler(&self.repeating),
-            wgpu::BindingResource::Sampler(&self.bilinear),
-            self.vertices.texture.binding(),
-            self.blends.texture.binding(),
-            self.liquids.texture.binding(),
-            self.horizon.heights.binding(),
-            self.noise.binding(),
-        ];
-        resources.extend(self.materials.bindings());
-        let bind_group = gpu.bind_group(&self.pipelines.layout, &resources);
+        let bind_group = self.bind_group(gpu);
         self.depth.take_if(|depth| depth.spec.size != size);
         let depth_spec = TextureSpec { render_target: true, ..TextureSpec::new(size, pipelines::DEPTH_FORMAT) };
         let depth = self.depth.get_or_insert_with(|| Texture::new(gpu, depth_spec));
@@ -211,6 +228,7 @@ impl Renderer {
         let mut pass = frame.pass(None, wgpu::LoadOp::Clear(background), Some(&depth.view));
         pass.set_bind_group(0, &bind_group, &[]);
         pass.set_index_buffer(self.meshes.indices.slice(..), wgpu::IndexFormat::Uint16);
+        let mut bound_buffer = None;
         for Batch { pipeline, mesh, instances } in batches {
             pass.set_pipeline(self.pipelines.get(gpu, *pipeline));
             let buffer = match mesh {
@@ -219,7 +237,9 @@ impl Renderer {
                 Mesh::HorizonTile => &self.horizon_instances,
                 Mesh::Lines => &self.line_points,
             };
-            pass.set_vertex_buffer(0, buffer.all());
+            if bound_buffer.replace(std::ptr::from_ref(buffer)) != Some(buffer) {
+                pass.set_vertex_buffer(0, buffer.all());
+            }
             match mesh {
                 Mesh::Lines => pass.draw(instances.clone(), 0..1),
                 _ => pass.draw_indexed(self.meshes.range(*mesh), instances.clone()),

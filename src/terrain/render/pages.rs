@@ -1,8 +1,7 @@
 //! Places in array textures, held from frame to frame by whatever is still asked for.
 
-use std::collections::BTreeMap;
-
 use glam::{UVec2, UVec3};
+use rustc_hash::FxHashMap;
 
 use crate::gpu::{Gpu, Texture, TextureSpec};
 
@@ -11,7 +10,7 @@ pub type Key = (u32, u32);
 
 /// Gives keys the lowest free numbers, so that a pool stays as short as it can.
 #[derive(Default)]
-pub struct Slots(BTreeMap<Key, u32>);
+pub struct Slots(FxHashMap<Key, u32>);
 
 impl Slots {
     /// Frees the slots of all but `keys`. Of those that have none, the first `most_new` get one, below `limit`.

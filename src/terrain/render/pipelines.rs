@@ -1,7 +1,5 @@
 //! The terrain's pipelines, each made when a frame first needs it.
 
-use std::collections::BTreeMap;
-
 use wgpu::{BlendState, CompareFunction, VertexAttribute, vertex_attr_array};
 
 use super::material_pool;
@@ -38,11 +36,11 @@ enum Shader {
     Lines,
 }
 
-/// In the order in which they are drawn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// `RARITIES` in the shaders says what `rarities` is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pipeline {
     AllLayers {
-        holes: bool,
+        rarities: bool,
         layers: u8,
         specular: bool,
         per_vertex: bool,
@@ -55,22 +53,40 @@ pub enum Pipeline {
     LayerShare(u32),
     Far,
     Horizon,
+    VoidFloor,
     Sky,
     Overlay,
     Water {
         live: bool,
+        rarities: bool,
+        frames: bool,
     },
     Lines,
+}
+
+impl Pipeline {
+    /// Lower stages are drawn first.
+    pub fn stage(self) -> u8 {
+        match self {
+            Self::AllLayers { .. } | Self::Weights | Self::Black => 0,
+            Self::LayerOver(layer) => layer,
+            Self::LayerShare(_) | Self::Far | Self::Horizon | Self::VoidFloor | Self::Sky => 4,
+            Self::Overlay => 5,
+            Self::Water { .. } | Self::Lines => 6,
+        }
+    }
 }
 
 pub struct Pipelines {
     pub layout: wgpu::BindGroupLayout,
     shaders: [Option<wgpu::ShaderModule>; SHADERS.len()],
-    made: BTreeMap<Pipeline, wgpu::RenderPipeline>,
+    /// Whether the shaders read the BC3 arrays, and the RGBA ones. Most maps need only one kind.
+    formats: [bool; 2],
+    made: Vec<(Pipeline, wgpu::RenderPipeline)>,
 }
 
 const CHUNK_ATTRIBUTES: &[VertexAttribute] =
-    &vertex_attr_array![0 => Uint16x4, 1 => Uint16x4, 2 => Uint32x4, 3 => Uint8x4, 4 => Uint32, 5 => Uint32x4];
+    &vertex_attr_array![0 => Uint16x4, 1 => Uint16x4, 2 => Uint32x4, 3 => Uint32, 4 => Uint32, 5 => Uint32x4];
 const LIQUID_ATTRIBUTES: &[VertexAttribute] = &vertex_attr_array![0 => Uint16x4, 1 => Uint32x4];
 const HORIZON_ATTRIBUTES: &[VertexAttribute] = &vertex_attr_array![0 => Uint16x4];
 const LINE_ATTRIBUTES: &[VertexAttribute] = &vertex_attr_array![0 => Float32x3, 1 => Unorm8x4];
@@ -80,7 +96,14 @@ impl Pipelines {
         use Binding::*;
         let shared = [Uniform, Sampler, Sampler, UintTextureArray, TextureArray, TextureArray, SintTexture, Texture];
         let layout = gpu.bind_layout(&[&shared[..], &[TextureArray; material_pool::ARRAYS]].concat());
-        Self { layout, shaders: Default::default(), made: BTreeMap::new() }
+        Self { layout, shaders: Default::default(), formats: [gpu.has_bc(), !gpu.has_bc()], made: Vec::new() }
+    }
+
+    pub fn allow_formats(&mut self, in_use: [bool; 2]) {
+        if (0..2).any(|format| in_use[format] && !self.formats[format]) {
+            self.formats = [true; 2];
+            self.made.clear();
+        }
     }
 
     pub fn get(&mut self, gpu: &Gpu, pipeline: Pipeline) -> &wgpu::RenderPipeline {
@@ -90,11 +113,12 @@ impl Pipelines {
             Pipeline::LayerShare(_) => Pipeline::LayerShare(0),
             other => other,
         };
-        if !self.made.contains_key(&pipeline) {
+        let index = self.made.iter().position(|(made, _)| *made == pipeline).unwrap_or_else(|| {
             let made = self.make(gpu, pipeline);
-            self.made.insert(pipeline, made);
-        }
-        &self.made[&pipeline]
+            self.made.push((pipeline, made));
+            self.made.len() - 1
+        });
+        &self.made[index].1
     }
 
     fn make(&mut self, gpu: &Gpu, pipeline: Pipeline) -> wgpu::RenderPipeline {
@@ -106,28 +130,33 @@ impl Pipelines {
             Pipeline::LayerShare(_) => (Shader::Ground, "layer_share", CHUNK_ATTRIBUTES),
             Pipeline::Far => (Shader::Ground, "far", CHUNK_ATTRIBUTES),
             Pipeline::Horizon => (Shader::Horizon, "fragment", HORIZON_ATTRIBUTES),
+            Pipeline::VoidFloor => (Shader::Sky, "void_floor", &[][..]),
             Pipeline::Sky => (Shader::Sky, "fragment", &[][..]),
             Pipeline::Overlay => (Shader::Overlay, "fragment", CHUNK_ATTRIBUTES),
             Pipeline::Water { .. } => (Shader::Water, "fragment", LIQUID_ATTRIBUTES),
             Pipeline::Lines => (Shader::Lines, "fragment", LINE_ATTRIBUTES),
         };
-        let constants = match pipeline {
-            Pipeline::AllLayers { holes, layers, specular, per_vertex } => {
-                vec![
-                    ("HOLES", holes.into()),
-                    ("LAYERS", layers.into()),
-                    ("SPECULAR", specular.into()),
-                    ("PER_VERTEX", per_vertex.into()),
-                ]
-            }
-            Pipeline::Water { live } => vec![("LIVE", live.into())],
+        let mut constants = match pipeline {
+            Pipeline::AllLayers { rarities, layers, specular, per_vertex } => vec![
+                ("RARITIES", rarities.into()),
+                ("LAYERS", layers.into()),
+                ("SPECULAR", specular.into()),
+                ("PER_VERTEX", per_vertex.into()),
+            ],
+            Pipeline::Water { live, rarities, .. } => vec![("LIVE", live.into()), ("RARITIES", rarities.into())],
+            Pipeline::VoidFloor => vec![("IS_FLOOR", 1.0)],
             _ => Vec::new(),
         };
+        if matches!(shader, Shader::Ground | Shader::Water) {
+            let has_textures = !matches!(pipeline, Pipeline::Water { frames: false, .. });
+            constants.extend(["BC3", "RGBA"].into_iter().zip(self.formats.map(|used| (used && has_textures).into())));
+        }
         // Nearer is greater. A share has alpha 0, so the same blend adds it.
         let over = Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let (depth_compare, blend) = match pipeline {
             Pipeline::LayerOver(1..) | Pipeline::LayerShare(_) => (CompareFunction::Equal, over),
-            Pipeline::Sky | Pipeline::Overlay | Pipeline::Lines => (CompareFunction::GreaterEqual, over),
+            Pipeline::VoidFloor | Pipeline::Sky => (CompareFunction::GreaterEqual, None),
+            Pipeline::Overlay | Pipeline::Lines => (CompareFunction::GreaterEqual, over),
             Pipeline::Water { .. } => (CompareFunction::Greater, over),
             _ => (CompareFunction::Greater, None),
         };
@@ -151,7 +180,7 @@ impl Pipelines {
             },
             depth: Some(wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
-                depth_write_enabled: Some(blend.is_none()),
+                depth_write_enabled: Some(blend.is_none() && depth_compare == CompareFunction::Greater),
                 depth_compare: Some(depth_compare),
                 stencil: Default::default(),
                 bias: Default::default(),

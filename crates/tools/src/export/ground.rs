@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::{Vec2, Vec3, Vec4, vec3};
+use glam::{Vec2, Vec3, Vec4};
 use realmview_formats::wow::adt::{Chunk, LIQUID_SIDE, Liquid, Tile, TileTexture, across_cell};
 use realmview_formats::wow::blp::Blp;
 use realmview_formats::wow::dbc::{self, LiquidKind, LiquidType};
 use realmview_formats::wow::grid::{CHUNK_CELLS, TILE_CHUNKS, bilinear};
-use realmview_worker::terrain::stand_in;
+use realmview_worker::terrain::{stand_in, water_colors};
 
 use super::Work;
 
@@ -77,12 +77,12 @@ impl<'a> Painter<'a> {
         let row = self.liquid_types.iter().find(|row| row.id == liquid.type_id);
         let kind = row.map_or_else(|| LiquidKind::of_id(liquid.type_id), |row| row.kind);
         let depth = bilinear(&liquid.depths, LIQUID_SIDE, t) / 255.0;
-        let clear = |shallow: Vec3, deep| {
+        let clear = |[shallow, deep]: [Vec3; 2]| {
             shallow.lerp(deep, 1.0 - (-3.5 * depth).exp()).extend(1.0 - 0.65 * (-5.5 * depth).exp())
         };
         let color = match kind {
-            LiquidKind::Water => clear(vec3(0.20, 0.47, 0.42), vec3(0.06, 0.25, 0.31)),
-            LiquidKind::Ocean => clear(vec3(0.13, 0.55, 0.58), vec3(0.04, 0.22, 0.40)),
+            LiquidKind::Water => clear(water_colors::WATER),
+            LiquidKind::Ocean => clear(water_colors::OCEAN),
             LiquidKind::Magma => Vec4::new(0.9, 0.32, 0.04, 1.0),
             LiquidKind::Slime => Vec4::new(0.3, 0.5, 0.07, 1.0),
         };

@@ -35,6 +35,8 @@ pub struct PackedTile {
     pub coarse_blend: Vec<u8>,
     /// Height in RGB and depth in A, for the chunks' liquids in order.
     pub liquid_pages: Vec<serde_bytes::ByteBuf>,
+    /// In the same order. The others can be drawn as one square.
+    pub sloping_liquids: Vec<bool>,
     pub shapes: Vec<ChunkShape>,
     /// Of the chunks' areas of 1, 2, 4, 8 and 16 a side, row by row: lowest and highest point, liquids included.
     pub quadtree: [Vec<[f32; 2]>; 5],
@@ -88,8 +90,10 @@ impl PackedTile {
             liquids.extend(&chunk.liquids);
         }
         let liquid_pages = liquids.chunks(TILE_CHUNKS * TILE_CHUNKS).map(|page| liquid_page(page).into()).collect();
+        let slopes = |liquid: &&Liquid| liquid.heights.iter().any(|height| *height != liquid.heights[0]);
+        let sloping_liquids = liquids.iter().map(slopes).collect();
         let quadtree = quadtree(&tile.chunks, &heights);
-        Self { tile, vertices, coarse_blend, liquid_pages, shapes, quadtree }
+        Self { tile, vertices, coarse_blend, liquid_pages, sloping_liquids, shapes, quadtree }
     }
 
     /// About how much memory this takes.
