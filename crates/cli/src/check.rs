@@ -1,7 +1,6 @@
 //! `realmview check`.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -10,7 +9,7 @@ use realmview_tools::check::Check;
 
 use crate::choice::Choice;
 use crate::cores::{Cores, finish};
-use crate::terminal::{counted, print_lines};
+use crate::terminal::{counted, json_lines, print_lines};
 
 const SHOWN_OF_A_KIND: usize = 6;
 
@@ -32,8 +31,7 @@ pub fn run(Arguments { choice, all, json }: Arguments) -> Result<ExitCode> {
     let mut problems: Vec<Problem> = listing.faults().into_iter().map(Into::into).collect();
     problems.extend(finish(check.problems(&Cores(&listing)))?);
     if json {
-        let json = serde_json::to_string_pretty(&BTreeMap::from([("problems", &problems)]))?;
-        writeln!(io::stdout(), "{json}")?;
+        print_lines(&json_lines(&BTreeMap::from([("problems", &problems)]))?)?;
     } else {
         let mut lines = grouped(&problems, if all { usize::MAX } else { SHOWN_OF_A_KIND });
         lines.push(format!("Checked {}: {}.", counted(check.maps.len(), "map"), tally(&problems)));

@@ -9,7 +9,7 @@ use realmview_formats::path;
 use realmview_tools::Data;
 
 use crate::roots::{Listing, Roots};
-use crate::terminal::plain;
+use crate::terminal::warn;
 
 const MAPS_OFFERED: usize = 12;
 
@@ -43,12 +43,12 @@ impl Choice {
         let listing = Roots::new(&self.sources())?.scan();
         let all = listing.maps();
         if !all.is_empty() {
-            listing.warnings.iter().for_each(|warning| eprintln!("warning: {}", plain(warning)));
+            listing.warnings.iter().for_each(warn);
         }
         let mut maps = if self.map.is_empty() { self.own(all)? } else { self.named(&all)? };
         maps.sort_by_cached_key(|map| (map.kind, map.name.to_lowercase()));
         maps.dedup();
-        let causes: String = listing.faults().iter().map(|fault| format!("; {}", plain(&fault.to_string()))).collect();
+        let causes: String = listing.faults().iter().map(|fault| format!("; {fault}")).collect();
         ensure!(!maps.is_empty(), "there is no map (.wdt, .adt or .map file) in {}{causes}", self.path.display());
         Ok((listing, maps))
     }

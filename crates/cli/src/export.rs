@@ -13,7 +13,7 @@ use realmview_tools::export::{Export, Kind};
 
 use crate::choice::Choice;
 use crate::cores::finish;
-use crate::terminal::plain;
+use crate::terminal::warn;
 
 #[derive(clap::Args)]
 #[command(mut_arg("map", |map| map.help("The map, if there are several")), mut_arg("encoding", |it| it.hide(true)))]
@@ -59,7 +59,7 @@ pub fn run(Options { kind, choice, out, tiles, size, range, force }: Options) ->
     let exported = finish(export.run(&listing, &progress));
     bar.finish_and_clear();
     let exported = exported.context("cannot export")?;
-    exported.warnings.iter().for_each(|warning| eprintln!("warning: {}", plain(warning)));
+    exported.warnings.iter().for_each(warn);
 
     let file = if force { File::create(&out) } else { File::create_new(&out) };
     file.and_then(|mut file| file.write_all(&exported.bytes))

@@ -85,7 +85,7 @@ fn run(command: Command) -> Result<ExitCode> {
             let is_game_file = out.file_name().and_then(|name| kinds::access(&name.to_string_lossy())).is_some();
             ensure!(!is_game_file, "{} is the name of a game file; name the index realmview.json", out.display());
             let listing = Roots::hosted(&dir)?.scan();
-            listing.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+            listing.warnings.iter().for_each(terminal::warn);
             fs::write(&out, listing.index_in_place()?).with_context(|| format!("cannot write {}", out.display()))?;
             println!("Wrote {}: {}", out.display(), listing.summary());
             Ok(())

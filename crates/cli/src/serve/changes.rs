@@ -14,6 +14,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use crate::roots::{Roots, is_wanted};
+use crate::terminal;
 
 /// An editor writes a map as many files, each in many steps. A page hears of it once they have stopped.
 const QUIET: Duration = Duration::from_millis(250);
@@ -22,7 +23,7 @@ pub type Changes = watch::Sender<()>;
 
 /// Watches until the watcher is dropped. Where it cannot, it warns: the page's Reload still works.
 pub fn watch(roots: Arc<Roots>, changes: Changes) -> Option<RecommendedWatcher> {
-    let warn = |error: notify::Error| eprintln!("warning: saved files will show only on Reload: {error}");
+    let warn = |error: notify::Error| terminal::warn(format!("saved files will show only on Reload: {error}"));
     let paths = roots.paths().to_vec();
     let on_event = move |event: notify::Result<Event>| {
         if event.is_ok_and(|event| matters(&roots, &event)) {

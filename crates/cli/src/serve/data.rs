@@ -19,7 +19,7 @@ use tokio::task::block_in_place;
 
 use super::reply::{Content, etag, wanted_range};
 use crate::roots::{GameFile, Listing, Roots};
-use crate::terminal::plain;
+use crate::terminal::warn;
 
 /// FAT keeps times in steps of two seconds, the coarsest in use.
 const FILE_TIME_STEP: Duration = Duration::from_secs(2);
@@ -52,9 +52,7 @@ impl Data {
 
     fn rescan(&self) -> Result<()> {
         let listing = self.roots.scan();
-        for warning in listing.warnings.difference(&self.latest().listing.warnings) {
-            eprintln!("warning: {}", plain(warning));
-        }
+        listing.warnings.difference(&self.latest().listing.warnings).for_each(warn);
         let scan = Scan { index: listing.index()?.into(), listing };
         *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = Arc::new(scan);
         Ok(())
@@ -63,7 +61,7 @@ impl Data {
     async fn index(&self, request: &HeaderMap) -> Result<Response, StatusCode> {
         // A page begins at the first byte. Its later reads use offsets that it found there, and need the same index.
         if wanted_range(request, u64::MAX).is_none_or(|range| range.start == 0) {
-            block_in_place(|| self.rescan()).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)?;
+            block_in_place(|| self.rescan()).map_err(warn).map_err(|()| StatusCode::INTERNAL_SERVER_ERROR)?;
         }
         let index = self.latest().index.clone();
         let (etag, size) = (etag(&index), index.len() as u64);
