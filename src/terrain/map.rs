@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2};
 use realmview_formats::index::MapEntry;
 use realmview_formats::wow::dbc::{LIQUID_TABLE, LiquidType, MAP_TABLE};
 use realmview_formats::wow::minimap;
-use realmview_formats::wow::problems::{damaged_tile, missing_tile, no_terrain, unreadable_table};
+use realmview_formats::wow::problems::{missing_tile, no_terrain, tile_faults, unreadable_table};
 use realmview_formats::wow::wdl::WdlTile;
 use realmview_formats::{Problem, path};
 use realmview_worker::terrain::folder::MapFolder;
@@ -83,9 +83,7 @@ impl Map {
         async move {
             let (file, reply) = reply?;
             let packed = reply.await.map_err(|error| report(error.into())).ok()?;
-            for warning in &packed.tile.warnings {
-                report(damaged_tile(&file, warning));
-            }
+            tile_faults(&file, &packed.tile).for_each(report);
             Some(packed)
         }
     }

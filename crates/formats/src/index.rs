@@ -10,7 +10,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Problem, kinds, path};
+use crate::limits::{self, MAX_INDEX_BYTES, MAX_INDEX_HEAD_BYTES, MAX_INDEX_SHARDS, MAX_PATH_BYTES};
+use crate::{Error, Problem, Result, kinds, path, read};
 
 pub const FILE_NAME: &str = "realmview.json";
 pub const VERSION: u32 = 1;
@@ -85,6 +86,22 @@ pub fn folders_of(key: &str) -> (&str, &str) {
 pub type Shard = BTreeMap<String, BTreeMap<String, u64>>;
 
 impl Head {
+    /// Refuses a head that cannot be gone by, or that is past a limit.
+    pub fn check(&self) -> Result<()> {
+        if self.version != VERSION {
+            let why = format!("has format version {}, but this viewer reads version {VERSION}", self.version);
+            return Err(Error::invalid("the index", why));
+        }
+        read::at_most("the number of shards", self.shard_ends.len() as u64, MAX_INDEX_SHARDS)?;
+        for shard in self.shard_ranges() {
+            if shard.is_empty() {
+                return Err(Error::broken("shardEnds", "does not rise"));
+            }
+            limits::at_most_bytes("the index's size by its shardEnds", shard.end, MAX_INDEX_BYTES)?;
+        }
+        self.maps.iter().try_for_each(|map| read::at_most("a path's length", map.path.len() as u64, MAX_PATH_BYTES))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.unlisted_in.is_none() && self.shard_ends == ["{}".len() as u32]
     }
@@ -118,16 +135,12 @@ fn shard_of(folder: &str, shards: usize) -> usize {
 }
 
 /// The index of `files`: paths from the root, with `/`, and their sizes. Only game files are listed.
-pub fn write(files: &BTreeMap<String, u64>) -> serde_json::Result<Vec<u8>> {
+pub fn write(files: &BTreeMap<String, u64>) -> Result<Vec<u8>> {
     let listed = files.iter().map(|(name, &size)| Listed { name, size, host_folder: path::split(name).0.to_owned() });
     write_listed(listed.collect(), None, Vec::new())
 }
 
-pub fn write_listed(
-    mut files: Vec<Listed>,
-    unlisted_in: Option<String>,
-    faults: Vec<Fault>,
-) -> serde_json::Result<Vec<u8>> {
+pub fn write_listed(mut files: Vec<Listed>, unlisted_in: Option<String>, faults: Vec<Fault>) -> Result<Vec<u8>> {
     files.retain(|file| kinds::access(file.name).is_some());
     let mut shards = vec![Shard::new(); files.len().div_ceil(FILES_PER_SHARD).max(1)];
     for Listed { name, size, host_folder } in &files {
@@ -140,13 +153,17 @@ pub fn write_listed(
     let maps = maps(files.iter().map(|file| file.name));
     let mut head = Head { version: VERSION, maps, shard_ends: Vec::new(), unlisted_in, faults };
     let mut body = Vec::new();
+    let unwritable = |cause| Error::invalid("the index", format!("cannot be written: {cause}"));
     for shard in &shards {
-        serde_json::to_writer(&mut body, shard)?;
+        serde_json::to_writer(&mut body, shard).map_err(unwritable)?;
+        limits::at_most_bytes("the index's size", body.len() as u64, MAX_INDEX_BYTES)?;
         head.shard_ends.push(body.len() as u32);
         body.push(b',');
     }
     body.pop();
-    let mut json = serde_json::to_vec(&head)?;
+    head.check()?;
+    let mut json = serde_json::to_vec(&head).map_err(unwritable)?;
+    limits::at_most_bytes("the index's list of maps", (json.len() + SHARDS_KEY.len()) as u64, MAX_INDEX_HEAD_BYTES)?;
     json.pop();
     Ok([&json, SHARDS_KEY, &body, b"]}"].concat())
 }

@@ -3,6 +3,7 @@
 mod error;
 pub mod index;
 pub mod kinds;
+pub mod limits;
 pub mod mir;
 pub mod path;
 mod problem;

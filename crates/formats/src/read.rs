@@ -25,6 +25,11 @@ pub fn record<'a, T: Record>(file: &'a [u8], field: &'static str, at: u64) -> Re
     Ok(&records(file, field, at, 1)?[0])
 }
 
+/// Refuses an offset or a size that reaches beyond the `length` bytes that it is about.
+pub fn within(field: &'static str, value: u64, length: u64) -> Result<()> {
+    if value > length { Err(Error::broken(field, format!("is {value}, past the end at {length}"))) } else { Ok(()) }
+}
+
 /// Refuses a size before anything is allocated for it.
 pub fn at_most(field: &'static str, value: u64, limit: u64) -> Result<()> {
     if value > limit { Err(Error::TooLarge { field, value, limit }) } else { Ok(()) }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use realmview_formats::index::{self, Head, MapKind, Shard};
+use realmview_formats::index::{self, Fault, Head, MapEntry, MapKind, Shard};
 
 fn index_of(files: impl IntoIterator<Item = impl ToString>) -> Vec<u8> {
     index::write(&files.into_iter().map(|file| (file.to_string(), 7)).collect()).expect("an index")
@@ -54,4 +54,28 @@ fn maps_are_named_by_their_files() {
         maps,
         [("Bare", true), ("Vale", true), (r#"a,"shards":["#, false), ("D1", false), ("Old/Map/d1.map", false)]
     );
+}
+
+#[test]
+fn a_head_past_a_limit_or_out_of_order_is_refused() {
+    let (sound, _) = head_and_shard(&index_of(["a.map"]), "");
+    assert_eq!(sound.check(), Ok(()));
+    let with_ends = |shard_ends: Vec<u32>| Head { shard_ends, ..sound.clone() };
+    let deep = MapEntry { path: "a/".repeat(513), ..sound.maps[0].clone() };
+    for (head, cause) in [
+        (Head { version: 2, ..sound.clone() }, "has format version 2"),
+        (with_ends(vec![9, 5]), "shardEnds does not rise"),
+        (with_ends(vec![u32::MAX]), "is 4096 MiB, over the limit of 64 MiB"),
+        (with_ends((1..=16_385).map(|nth| 3 * nth).collect()), "over the limit of 16384"),
+        (Head { maps: vec![deep], ..sound.clone() }, "a path's length is 1026"),
+    ] {
+        assert!(head.check().is_err_and(|error| error.to_string().contains(cause)), "{cause}");
+    }
+}
+
+#[test]
+fn an_index_past_the_limit_is_not_written() {
+    let cause = "x".repeat(16 << 20);
+    let written = index::write_listed(Vec::new(), None, vec![Fault { file: "a.zip".to_owned(), cause }]);
+    assert!(written.is_err_and(|error| error.to_string().contains("is 17 MiB, over the limit of 16 MiB")));
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use realmview_formats::index::{self, Head, Shard};
+use realmview_formats::limits::{self, MAX_INDEX_HEAD_BYTES};
 use serde::{Deserialize, Serialize};
 
 use crate::{Failure, FileRef, Files, Job, LoadError};
 
 /// Enough for the whole index of a few maps, so that most roots take one request.
 const FIRST_READ_BYTES: u64 = 64 << 10;
-const MAX_HEAD_BYTES: u64 = 16 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub struct HeadJob(pub FileRef);
@@ -42,16 +42,15 @@ impl Job for HeadJob {
             if let Some((json, first_shard_at)) = index::split_head(&bytes) {
                 break (bytes, json, first_shard_at);
             }
-            if (bytes.len() as u64) < length || length >= MAX_HEAD_BYTES {
-                return Err(file.unreadable("is not an index as `realmview index` writes it"));
+            if (bytes.len() as u64) < length || !bytes.starts_with(b"{") {
+                return Err(file.unreadable("is not an index as `realmview index` writes it, or was reformatted since"));
             }
+            limits::at_most_bytes("the least size of its list of maps", length + 1, MAX_INDEX_HEAD_BYTES)
+                .map_err(|cause| file.unreadable(cause))?;
             length *= 4;
         };
         let head: Head = serde_json::from_slice(&json).map_err(|cause| file.unreadable(cause))?;
-        if head.version != index::VERSION {
-            let (found, known) = (head.version, index::VERSION);
-            return Err(file.unreadable(format!("has format version {found}, but this viewer reads version {known}")));
-        }
+        head.check().map_err(|cause| file.unreadable(cause))?;
         let body = &bytes[first_shard_at as usize..];
         let shard = |range: Range<u64>| {
             let json = body.get(range.start as usize..range.end as usize)?;

@@ -101,7 +101,7 @@ fn a_second_run_writes_the_same_bytes() {
 fn every_tile_parses_without_a_warning() {
     assert_eq!(TILES.len(), 64);
     for (id, tile) in TILES.iter() {
-        assert_eq!(tile.warnings, [""; 0], "tile {id:?}");
+        assert_eq!([&tile.errors[..], &tile.warnings].concat(), [""; 0], "tile {id:?}");
     }
 }
 

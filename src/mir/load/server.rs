@@ -64,8 +64,8 @@ impl ServerFiles {
     fn accept(&mut self, read: Result<MapServerData, LoadError>) {
         self.data = self.problems.ok(read).unwrap_or_default();
         self.problems.withdraw(UNDECODABLE_NAME);
-        for (file, name) in &self.data.garbled {
-            self.problems.report(undecodable_name(file, &self.job.encoding, name));
+        for (file, why) in &self.data.garbled {
+            self.problems.report(undecodable_name(file, why));
         }
         self.problems.withdraw(SKIPPED_LINES);
         for (file, count, first) in &self.data.skipped {

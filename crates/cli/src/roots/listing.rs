@@ -11,7 +11,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use futures_util::future::LocalBoxFuture;
 use realmview_formats::index::{self, Fault, Listed, MapEntry};
-use realmview_formats::path;
+use realmview_formats::{limits, path};
 use realmview_tools::Data;
 use realmview_tools::source::{Entry, Origin, read_range};
 use realmview_worker::{Failure, FileRef, Files, LoadError};
@@ -60,7 +60,10 @@ impl GameFile {
     pub fn read(&self, range: Option<Range<u64>>) -> io::Result<Vec<u8>> {
         match (self.location(), range) {
             (Some(location), Some(range)) => read_range(File::open(location)?, range),
-            (Some(location), None) => std::fs::read(location),
+            (Some(location), None) => {
+                limits::whole_file(&self.name, self.size()).map_err(io::Error::other)?;
+                std::fs::read(location)
+            }
             (None, range) => self.layer.source.read_packed(&self.entry, range),
         }
     }

@@ -10,6 +10,9 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::Roots;
 
+/// Folders that link to each other in pairs make a tree that doubles with each of them.
+const MAX_FOLDER_LINKS: usize = 1000;
+
 #[derive(PartialEq, Eq)]
 pub struct Found {
     /// From the path that was given, with `/`.
@@ -50,6 +53,7 @@ impl Roots {
             _ => WalkDir::new(path),
         };
         let (mut walk, mut files) = (walk.follow_links(true).sort_by_file_name().into_iter(), Vec::new());
+        let mut links = 0;
         while let Some(entry) = walk.next() {
             let outcome = entry.map_err(|error| error.to_string()).and_then(|entry| {
                 let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
@@ -59,7 +63,12 @@ impl Roots {
                     walk.skip_current_dir();
                     Ok(())
                 } else {
-                    self.check_link(&entry).inspect_err(|_| walk.skip_current_dir())
+                    links += usize::from(entry.path_is_symlink());
+                    let too_many =
+                        || format!("left out links to folders in {path:?} after the first {MAX_FOLDER_LINKS}");
+                    let is_too_many = entry.path_is_symlink() && links > MAX_FOLDER_LINKS;
+                    let followed = if is_too_many { Err(too_many()) } else { self.check_link(&entry) };
+                    followed.inspect_err(|_| walk.skip_current_dir())
                 }
             });
             warnings.extend(outcome.err());

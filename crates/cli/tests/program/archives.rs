@@ -1,33 +1,14 @@
 //! ZIP and MPQ archives as sources.
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use wc3::mpq::{ArchiveWriter, FileOptions, WriteOptions};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use wc3::mpq::ArchiveWriter;
+use zip::CompressionMethod;
 
+use crate::packing::{mpq, zip};
 use crate::support::{Server, folder_of, realmview, refusal, save};
-
-fn zip(method: CompressionMethod, files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, SimpleFileOptions::default().compression_method(method)).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-fn mpq(listfile: bool, files: &[(&str, &[u8])]) -> Vec<u8> {
-    let options = WriteOptions { listfile, ..WriteOptions::default() };
-    let mut mpq = ArchiveWriter::new(Cursor::new(Vec::new()), options).unwrap();
-    for (name, mut bytes) in files.iter().copied() {
-        let options = FileOptions { encrypted: true, ..FileOptions::default() };
-        mpq.add_file(name, bytes.len() as u32, &mut bytes, options).unwrap();
-    }
-    mpq.finish().unwrap().into_inner()
-}
 
 fn sample(path: &str) -> PathBuf {
     Path::new(&env::var("REALMVIEW_SAMPLES").unwrap()).join(path)
@@ -105,6 +86,36 @@ fn an_mpq_without_a_listfile_answers_by_name_and_still_patches() {
     assert_eq!(server.get("/data/tileset/a.blp").text(), "patched");
     assert_eq!(server.get("/data/tileset/NEW.blp").text(), "new");
     assert_eq!(server.get("/data/Accounts.txt").status, 404);
+}
+
+/// A patch that deletes `name`. The writer has no call for that, but flipping a bit in the last word of an encrypted
+/// table flips just that bit of the plain one, and there lie the last file's flags.
+fn deleting(name: &str) -> Vec<u8> {
+    let mut patch = mpq(false, &[("(listfile)", name.as_bytes()), (name, b"")]);
+    let field = |at: usize| u32::from_le_bytes(patch[at..at + 4].try_into().unwrap()) as usize;
+    let table_end = field(20) + 16 * field(28);
+    patch[table_end - 1] ^= 0x02;
+    patch
+}
+
+#[test]
+fn a_patch_deletes_a_file_from_the_archives_below_it_listed_or_not() {
+    const WDT: &str = "World\\Maps\\Azeroth\\Azeroth.wdt";
+    let stock: [(&str, &[u8]); 4] = [(WDT, b""), ("gone.blp", b""), ("back.blp", b"old"), ("kept.blp", b"kept")];
+    for is_listed in [true, false] {
+        let client = folder_of(&[]);
+        save(client.path(), "common.MPQ", mpq(is_listed, &stock));
+        for (nth, name) in (2..).zip([WDT, "gone.blp", "back.blp"]) {
+            save(client.path(), &format!("patch-{nth}.MPQ"), deleting(name));
+        }
+        save(client.path(), "patch-9.MPQ", mpq(is_listed, &[("back.blp", b"new")]));
+        let server = Server::of(client.path());
+        assert_eq!(server.listed(), ["back.blp", "kept.blp"][..1 + usize::from(is_listed)]);
+        assert_eq!(["back", "kept"].map(|name| server.get(&format!("/data/{name}.blp")).body), [&b"new"[..], b"kept"]);
+        for name in ["gone.blp", "World/Maps/Azeroth/Azeroth.wdt"] {
+            assert_eq!(server.get(&format!("/data/{name}")).status, 404, "{name}");
+        }
+    }
 }
 
 #[test]

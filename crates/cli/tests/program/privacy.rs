@@ -30,6 +30,26 @@ fn nothing_outside_the_index_is_served() {
 }
 
 #[test]
+fn no_spelling_of_a_path_gives_a_file_outside_the_index() {
+    let secrets = ["secret.map", "root/secret.txt", "root/.secret/a.map", "root/secret.MirDB", "root2/secret.map"];
+    let outer = folder_of(&[&secrets[..], &["root/Map/0.map"]].concat());
+    let server = Server::of(&outer.path().join("root"));
+    let steps = ["", ".", "..", "%2e%2E", "%252e%252e", ".%00.", "..%20", "%c0%ae%c0%ae", "Map/..", "0.map/..", "C:"];
+    let gaps = ["/", "//", "\\", "%2f", "%5C", "%252f", "%ef%bc%8f"];
+    let ends = ["", "/", ".", "%20", "%00.map", "/.", "/a.map", ";.map", "?.map", "%23.map", "::$DATA"];
+    let names = [secrets, secrets.map(|name| name.trim_start_matches("root/"))].concat();
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..1500 {
+        let mut pick = |choices: &[&'static str]| random.choice(choices).copied().unwrap();
+        let start = [pick(&["/data/", "/data/", "/data/Map/", "/", "/builtin/"]), pick(&steps), pick(&gaps)];
+        let path = [start, [pick(&steps), pick(&gaps), pick(&names)]].concat().concat() + pick(&ends);
+        let reply = server.get(&path);
+        assert!(matches!(reply.status, 400 | 404), "{path}: {}", reply.status);
+    }
+    assert_eq!(server.get("/data/.//MAP%5C0.map").text(), "root/Map/0.map");
+}
+
+#[test]
 fn it_answers_this_computer_only_and_never_writes() {
     let data = folder_of(&["0.map"]);
     let server = Server::of(data.path());

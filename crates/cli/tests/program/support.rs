@@ -29,6 +29,16 @@ pub fn save(folder: &Path, file: &str, bytes: impl AsRef<[u8]>) {
     realmview_worldgen::write_file(folder, file, bytes.as_ref()).unwrap();
 }
 
+/// A Mir map of open cells, in the oldest layout. `front` gives each cell's image of `Objects`, counted from 1.
+pub fn mir_map(side: u16, front: impl Fn(u32) -> u16) -> Vec<u8> {
+    let mut file = [side.to_le_bytes(), side.to_le_bytes()].concat();
+    file.resize(52 + 12 * usize::from(side).pow(2), 0);
+    for (cell, nth) in file[52..].chunks_mut(12).zip(0..) {
+        cell[4..6].copy_from_slice(&front(nth).to_le_bytes());
+    }
+    file
+}
+
 /// The paths in an index, sorted.
 pub fn listed(index: &[u8]) -> Vec<String> {
     let index: serde_json::Value = serde_json::from_slice(index).unwrap();

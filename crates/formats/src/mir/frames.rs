@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::I32;
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 
+use crate::limits::MAX_ACTIONS;
 use crate::{Result, read};
-
-const MAX_ACTIONS: u64 = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Animation {

@@ -6,9 +6,9 @@ use glam::IVec2;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Rect, u16_at};
+use crate::limits::MAX_MAP_SIDE;
 use crate::{Error, Result, read};
 
-pub const MAX_MAP_SIDE: u16 = 4096;
 const MIR3_BLOCKS_AT: u64 = 28;
 const MIR3_BLOCK_BYTES: u64 = 3;
 

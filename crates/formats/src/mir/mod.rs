@@ -13,10 +13,11 @@ pub mod server;
 pub use cell::{Art, Cell};
 pub use frames::{Animation, FrameSet};
 pub use grid::{CELL_SIZE_PX, Rect};
-pub use library::{Container, FileStart, Image, Library, MAX_IMAGE_SIDE, Shape, Span};
-pub use map::{Cells, MAX_MAP_SIDE, MapHeader, MapType};
+pub use library::{Container, FileStart, Image, Library, Shape, Span};
+pub use map::{Cells, MapHeader, MapType};
 pub use numbering::{Layer, LibraryId};
 
+pub use crate::limits::{MAX_IMAGE_SIDE, MAX_MAP_SIDE};
 use crate::{Result, read};
 
 fn array<const N: usize>(bytes: &[u8], field: &'static str, at: u64) -> Result<[u8; N]> {

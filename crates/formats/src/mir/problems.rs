@@ -55,8 +55,7 @@ pub fn broken_image(image: u32, cause: &str, earlier: u32) -> String {
     if earlier < BROKEN_IMAGES_NAMED { format!("image {image}: {cause}") } else { "has more broken images".to_owned() }
 }
 
-pub fn undecodable_name(file: &str, encoding: &str, name: &str) -> Problem {
-    let message = format!("has a name that does not decode with the encoding setting at {encoding}: {name}");
+pub fn undecodable_name(file: &str, message: &str) -> Problem {
     let fix = "Choose the encoding that the file was saved in: under Server files in the panel, or with --encoding.";
     Problem::warning(UNDECODABLE_NAME, file, message, fix)
 }

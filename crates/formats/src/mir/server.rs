@@ -4,6 +4,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::limits::{MAX_NAME_BYTES, MAX_SERVER_INCLUDES, MAX_SERVER_LINES};
+use crate::{Result, read};
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ServerFile {
     MapInfo,
@@ -82,9 +85,20 @@ pub struct ServerData {
 }
 
 impl ServerData {
+    /// A whole file, unless it is past a limit.
+    pub fn of_file(file: ServerFile, text: &str) -> Result<Self> {
+        let lines = text.split(['\n', '\r']).filter(|line| !line.is_empty()).count();
+        read::at_most("the number of lines", lines as u64, MAX_SERVER_LINES)?;
+        let data = Self::parse(file, text);
+        read::at_most("the number of included files", data.includes.len() as u64, MAX_SERVER_INCLUDES)?;
+        Ok(data)
+    }
+
     pub fn parse(file: ServerFile, text: &str) -> Self {
         let mut data = Self::default();
-        for line in text.split(['\n', '\r']).map(str::trim).filter(|line| !line.starts_with(';')) {
+        // Files that were joined have a byte-order mark at the start of each.
+        let lines = text.split(['\n', '\r']).map(|line| line.trim_start_matches('\u{feff}').trim());
+        for line in lines.filter(|line| !line.starts_with(';')) {
             let (fields, entries) = (fields(line), data.entries());
             match (file, fields.as_slice()) {
                 (ServerFile::MapInfo, [word, name, ..]) if word.eq_ignore_ascii_case("loadmapinfo") => {
@@ -120,13 +134,17 @@ impl ServerData {
 
     /// The first name that holds bytes which were no text in the encoding used.
     pub fn garbled_name(&self) -> Option<&str> {
-        let titles = self.maps.iter().map(|map| &map.title);
-        let monsters = self.spawns.iter().map(|spawn| &spawn.name);
-        let mut names = titles.chain(monsters).chain(self.merchants.iter().map(|merchant| &merchant.name));
         // In the wrong encoding, a title's last byte can take the closing bracket with it.
         let unclosed =
             || self.skipped.iter().find(|line| line.starts_with('[') && !line.contains(']') && !line.is_ascii());
-        names.find(|name| name.contains(char::REPLACEMENT_CHARACTER)).or_else(unclosed).map(String::as_str)
+        self.names().find(|name| name.contains(char::REPLACEMENT_CHARACTER)).or_else(unclosed).map(String::as_str)
+    }
+
+    /// Of maps, monsters and NPCs.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        let titles = self.maps.iter().map(|map| &map.title);
+        let monsters = self.spawns.iter().map(|spawn| &spawn.name);
+        titles.chain(monsters).chain(self.merchants.iter().map(|merchant| &merchant.name))
     }
 }
 
@@ -151,7 +169,8 @@ fn place(map: &str, x: &str, y: &str) -> Option<Place> {
 }
 
 fn map_info(after_bracket: &str) -> Option<MapInfo> {
-    let (inside, flags) = after_bracket.split_once(']')?;
+    // Each portal to a map gets a copy of its names.
+    let (inside, flags) = after_bracket.split_once(']').filter(|(inside, _)| inside.len() <= MAX_NAME_BYTES)?;
     let flags = flags.replace(',', " ");
     let (inside, flags) = (fields(inside), fields(&flags));
     let ids = inside.first()?.to_lowercase();

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 
+use crate::limits::MAX_TEXTURE_SIDE;
 use crate::{Error, Result, read};
 
-pub const MAX_SIDE: u32 = 4096;
 const BLOCK_SIDE: usize = 4;
 
 #[derive(FromBytes, KnownLayout, Immutable, Unaligned)]
@@ -70,7 +70,7 @@ impl<'a> Blp<'a> {
             return Err(Error::invalid("the file", "does not start with BLP2, as a texture does"));
         }
         let (width, height) = (header.width.get(), header.height.get());
-        read::at_most("the texture's longer side", width.max(height).into(), MAX_SIDE.into())?;
+        read::at_most("the texture's longer side", width.max(height).into(), MAX_TEXTURE_SIDE.into())?;
         if width == 0 || height == 0 {
             return Err(Error::invalid("the texture", format!("measures {width}×{height} texels")));
         }

@@ -7,6 +7,7 @@ use zerocopy::little_endian::U32;
 
 pub use self::cut::{cut_areas, cut_liquid_types, cut_maps};
 use super::names::{path_at, text_at};
+use crate::limits::MAX_TABLE_ROWS;
 use crate::{Error, Result, path, read};
 
 pub const MAP_TABLE: &str = "DBFilesClient/Map.dbc";
@@ -14,7 +15,6 @@ pub const AREA_TABLE: &str = "DBFilesClient/AreaTable.dbc";
 pub const LIQUID_TABLE: &str = "DBFilesClient/LiquidType.dbc";
 pub const LIQUID_FRAMES: u32 = 30;
 const HEADER_BYTES: u64 = 20;
-const MAX_ROWS: u64 = 1 << 16;
 
 struct Table<'a, const COLUMNS: usize> {
     rows: &'a [[U32; COLUMNS]],
@@ -31,7 +31,7 @@ impl<'a, const COLUMNS: usize> Table<'a, COLUMNS> {
         if columns != COLUMNS as u64 || row_bytes != columns * 4 {
             return Err(Error::Unsupported(format!("a table of {columns} columns (version 3.3.5 has {COLUMNS})")));
         }
-        read::at_most("the number of rows", rows, MAX_ROWS)?;
+        read::at_most("the number of rows", rows, MAX_TABLE_ROWS)?;
         Ok(Self {
             rows: read::records(file, "the list of rows", HEADER_BYTES, rows)?,
             strings: read::bytes(file, "the string block", HEADER_BYTES + rows * row_bytes, string_bytes)?,

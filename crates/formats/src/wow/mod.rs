@@ -1,4 +1,4 @@
-//! World of Warcraft terrain. `docs/formats.md` lists what is read, and the limits.
+//! World of Warcraft terrain. `docs/formats.md` lists what is read.
 
 pub mod adt;
 pub mod blp;

@@ -2,16 +2,14 @@
 
 use std::borrow::Cow;
 
+use crate::limits::MAX_NAME_BYTES;
 use crate::path;
-
-/// The game's own limit for a path.
-const MAX_BYTES: usize = 260;
 
 /// `None` for a name that is empty, overlong or outside the block.
 pub fn text_at(block: &[u8], at: u32) -> Option<Cow<'_, str>> {
     let rest = block.get(at as usize..)?;
-    let len = rest.iter().take(MAX_BYTES + 1).take_while(|&&byte| byte != 0).count();
-    (1..=MAX_BYTES).contains(&len).then(|| String::from_utf8_lossy(&rest[..len]))
+    let len = rest.iter().take(MAX_NAME_BYTES + 1).take_while(|&&byte| byte != 0).count();
+    (1..=MAX_NAME_BYTES).contains(&len).then(|| String::from_utf8_lossy(&rest[..len]))
 }
 
 pub fn path_at(block: &[u8], at: u32) -> Option<String> {

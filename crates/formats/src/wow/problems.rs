@@ -1,7 +1,8 @@
 //! The faults that both loading a terrain map and checking it can meet.
 
+use super::adt::Tile;
 use super::wdt::Wdt;
-use crate::{Problem, path};
+use crate::{Problem, Severity, path};
 
 pub fn no_terrain(wdt_path: &str, wdt: Option<&Wdt>) -> Problem {
     let message = match wdt {
@@ -21,8 +22,11 @@ pub fn missing_tile(wdt_path: &str, [x, y]: [u8; 2]) -> Problem {
     Problem::error("missing-tile", file, "is listed by the WDT, but is missing", fix)
 }
 
-pub fn damaged_tile(file: &str, fault: &str) -> Problem {
-    Problem::warning("damaged-tile", file, fault, "Save the tile again from an editor.")
+/// What the tile in `file` is drawn in spite of.
+pub fn tile_faults(file: &str, tile: &Tile) -> impl Iterator<Item = Problem> {
+    let warning = move |fault| Problem::warning("damaged-tile", file, fault, "Save the tile again from an editor.");
+    let error = move |fault| Problem { severity: Severity::Error, ..warning(fault) };
+    tile.errors.iter().map(error).chain(tile.warnings.iter().map(warning))
 }
 
 pub fn textures_by_number(wdt_path: &str) -> Problem {

@@ -3,11 +3,15 @@
 use zerocopy::little_endian::U32;
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 
+use crate::limits::MAX_SECTIONS;
 use crate::read::{self, Record};
 use crate::{Error, Result};
 
 pub const HEADER_BYTES: u64 = 8;
 const VERSION: u32 = 18;
+/// A section with another tag that does not fit is taken for junk that an editor left behind.
+const KNOWN_TAGS: &str = "MVER MPHD MAIN MAOF MARE MHDR MCIN MTEX MTXF MDID MMDX MMID MWMO MWID MDDF MODF MH2O \
+                          MCNK MCVT MCNR MCCV MCLY MCAL MCSH MCLQ";
 
 #[derive(FromBytes, KnownLayout, Immutable, Unaligned)]
 #[repr(C)]
@@ -47,9 +51,6 @@ pub struct Sections<'a> {
 }
 
 impl<'a> Sections<'a> {
-    /// A WDL of a full map has two sections a tile.
-    const MAX: u64 = 1 << 15;
-
     /// The sections of a whole file, whose version is checked.
     pub fn of_file(file: &'a [u8]) -> Result<Self> {
         let version = after_tag(file, "MVER", 0).ok_or_else(|| match file {
@@ -73,11 +74,12 @@ impl<'a> Sections<'a> {
         // Editors leave runs of zero bytes between sections and after the last.
         while let Some(zeros) = bytes[at..].iter().position(|&byte| byte != 0) {
             let start = (at + zeros) as u64;
-            let header = read::record::<Header>(bytes, "a section header", start)?;
-            let name = ["MCNK", "MH2O", "MAIN", "MAOF", "MARE"].into_iter().find(|tag| header.is(tag));
-            let payload =
-                read::bytes(bytes, name.unwrap_or("a section"), start + HEADER_BYTES, header.size.get().into())?;
-            read::at_most("the number of sections", self.found.len() as u64 + 1, Self::MAX)?;
+            let junk = || Error::invalid("a section", format!("at byte {start} runs past the end"));
+            let header = read::record::<Header>(bytes, "", start).map_err(|_| junk())?;
+            let payload_of = |tag| read::bytes(bytes, tag, start + HEADER_BYTES, header.size.get().into());
+            let named = || KNOWN_TAGS.split(' ').find(|tag| header.is(tag)).ok_or_else(junk);
+            let payload = payload_of("").or_else(|_| payload_of(named()?))?;
+            read::at_most("the number of sections", self.found.len() as u64 + 1, MAX_SECTIONS)?;
             self.found.push((header, payload));
             at = (start + HEADER_BYTES) as usize + payload.len();
         }

@@ -6,7 +6,8 @@ use proptest::test_runner::RngSeed;
 use realmview_formats::mir::server::{ServerData, ServerFile};
 use realmview_formats::mir::{FrameSet, Shape, draw};
 
-use crate::{libraries, maps, server, whole_map};
+use crate::build::{libraries, maps};
+use crate::{server, whole_map};
 
 #[derive(Debug)]
 struct Damage {

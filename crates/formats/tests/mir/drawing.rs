@@ -1,7 +1,8 @@
 use glam::IVec2;
 use realmview_formats::mir::{Cell, Rect, Shape, draw};
 
-use crate::maps::{crystal, last_cell};
+use crate::build::maps::crystal;
+use crate::maps::last_cell;
 
 const AT: IVec2 = IVec2::new(2, 10);
 const TALL: Shape = Shape { width: 48, height: 100, x: 7, y: -44 };

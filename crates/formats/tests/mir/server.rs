@@ -35,9 +35,15 @@ fn each_kind_of_line_is_read() {
 #[test]
 fn blanks_line_ends_and_letter_case_change_nothing() {
     let clean = all(str::to_owned);
-    for (from, to) in
-        [("\n", "\r\n"), ("\n", "\r"), ("\n", " \t\n\n  "), (" 1", "\t\t1"), ("dark", "Dark"), ("d1", "D1")]
-    {
+    for (from, to) in [
+        ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("\n", " \t\n\n  "),
+        (" 1", "\t\t1"),
+        ("\n", "\n\u{feff}"),
+        ("dark", "Dark"),
+        ("d1", "D1"),
+    ] {
         assert_eq!(all(|text| text.replace(from, to)), clean, "{to:?}");
     }
 }

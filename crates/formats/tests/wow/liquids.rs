@@ -4,7 +4,7 @@ use crate::build::{ChunkSpec, TileSpec, floats, mclq, mh2o};
 
 fn read(spec: &TileSpec) -> (Vec<Liquid>, Vec<String>) {
     let mut tile = spec.parse();
-    (tile.chunks.swap_remove(TileSpec::CHUNK).liquids, tile.warnings)
+    (tile.chunks.swap_remove(TileSpec::CHUNK).liquids, [tile.errors, tile.warnings].concat())
 }
 
 fn with_mh2o(type_id: u16, format: u16, vertices: &[u8]) -> TileSpec {

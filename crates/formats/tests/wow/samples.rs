@@ -66,6 +66,7 @@ fn maps_match() {
             let tile = parse_whole(&read(&path), wdt.as_ref().map(|wdt| wdt.big_alpha)).unwrap();
             assert_eq!(tile.big_alpha, map["big_alpha"], "{path}");
             assert_eq!(tile, parse_whole(&read(&path), None).unwrap(), "{path} reads the same without its WDT");
+            assert_eq!(tile.errors, [""; 0], "{path}");
             let faulty: Vec<_> = tile.warnings.iter().map(|warning| warning.split(':').next().unwrap()).collect();
             assert_eq!(faulty, if root == "odd/broken-water" { &["chunk 9,13", "chunk 9,14"][..] } else { &[] });
 

@@ -4,7 +4,7 @@ use crate::build::{ChunkSpec, TileSpec, parse_split, parse_whole, rich_tile, sec
 
 fn chunk_of(spec: ChunkSpec) -> Chunk {
     let mut tile = TileSpec::of(spec).parse();
-    assert_eq!(tile.warnings, [""; 0]);
+    assert_eq!([&tile.errors[..], &tile.warnings].concat(), [""; 0]);
     tile.chunks.swap_remove(TileSpec::CHUNK)
 }
 
@@ -16,7 +16,7 @@ fn rounded<const N: usize>(values: [f32; N]) -> [f32; N] {
 fn a_split_tile_holds_all_its_parts_and_equals_the_whole_one() {
     let tile = parse_split(&rich_tile().split()).unwrap();
     assert_eq!(tile, rich_tile().parse());
-    assert_eq!(tile.warnings, [""; 0]);
+    assert_eq!([&tile.errors[..], &tile.warnings].concat(), [""; 0]);
     assert_eq!(tile.textures[1].path, "tileset/old road.blp");
 
     let (chunk, t) = tile.chunk_at([2.5 / 16.0, 1.25 / 16.0]);
@@ -45,8 +45,9 @@ fn a_split_tile_keeps_its_ground_when_the_other_files_are_missing_or_broken() {
         (Some(&tex[..999]), Some(&b"<html>"[..]), &["its _tex0 file is unreadable", "its _obj0 file is unreadable"]),
     ] {
         let tile = Tile::parse(AdtFiles { root: &root, tex, obj }, None).unwrap();
-        assert_eq!(tile.warnings.len(), causes.len());
-        assert!(tile.warnings.iter().zip(causes).all(|(warning, cause)| warning.starts_with(cause)));
+        let faults = if tex.is_some() { &tile.errors } else { &tile.warnings };
+        assert_eq!(faults.len(), causes.len());
+        assert!(faults.iter().zip(causes).all(|(fault, cause)| fault.starts_with(cause)));
         let chunk = &tile.chunks[TileSpec::CHUNK];
         assert_eq!((chunk.heights[9], chunk.layers.len()), (104.0, 0));
     }
@@ -120,14 +121,11 @@ fn textures_can_go_by_number_and_can_refuse_specular() {
 }
 
 #[test]
-fn a_fault_in_one_chunk_is_named_and_the_tile_still_reads() {
+fn a_lapse_in_one_chunk_is_named_and_the_tile_still_reads() {
     let with_layers = |layers| ChunkSpec { layers, ..ChunkSpec::default() };
     for (chunk, cause, layers) in [
-        (ChunkSpec { bumps: vec![(3, f32::NAN)], ..ChunkSpec::default() }, "MCVT holds a height that is not", 0),
         (with_layers(vec![(0, 0, vec![]), (9, 0, vec![])]), "MCLY names texture 9", 1),
-        (with_layers(vec![(0, 0, vec![]); 5]), "the number of layers is 5", 4),
-        (ChunkSpec::painted(0x300, vec![0x85, 1]), "MCAL ends inside", 2),
-        (ChunkSpec::painted(0x100, vec![1; 9]), "MCAL at byte 0 needs 2048 bytes", 2),
+        (with_layers(vec![(0, 0, vec![]); 5]), "MCLY has more than the four", 4),
     ] {
         let tile = TileSpec::of(chunk).parse();
         assert!(
@@ -136,7 +134,7 @@ fn a_fault_in_one_chunk_is_named_and_the_tile_still_reads() {
             tile.warnings
         );
         assert_eq!(tile.chunks[TileSpec::CHUNK].layers.len(), layers);
-        crate::damaged::assert_drawable(&tile);
+        crate::drawable::assert_drawable(&tile);
     }
 }
 

@@ -7,7 +7,7 @@ use realmview_formats::mir::problems;
 use realmview_worker::{FileRef, LoadError};
 
 use crate::usage::Findings;
-use crate::usage::library::LibraryUse;
+use crate::usage::library::{LibraryUse, Stored};
 use crate::usage::mir::{Images, MirUse, at_cell};
 use crate::{Crew, Data};
 
@@ -37,9 +37,9 @@ pub async fn check(crew: &impl Crew, maps: &[MirUse]) -> Vec<Problem> {
 
 async fn flaws(data: &dyn Data, library: &LibraryUse) -> Result<Flaws, LoadError> {
     let mut images = BTreeMap::new();
-    let note = |image, stored| match stored {
+    let note = |slots: &[u32], stored: Stored| match stored {
         Ok(Some(_)) => {}
-        flawed => _ = images.insert(image, flawed.err()),
+        flawed => images.extend(slots.iter().map(|slot| (*slot, flawed.clone().err()))),
     };
     let count = library.read(data, note).await?.count;
     Ok(Flaws { count, images })

@@ -1,5 +1,6 @@
 //! The scan of whole maps, for the panel and for `realmview check`. `docs/problems.md` lists what it finds.
 
+mod areas;
 mod heights;
 mod libraries;
 mod places;
@@ -21,7 +22,7 @@ use crate::{Crew, Data, Progress, Tool};
 #[derive(Serialize, Deserialize)]
 pub struct Check {
     pub maps: Vec<MapEntry>,
-    /// Whether to look also at the lines of server files that are about none of the maps.
+    /// Whether each map that server files name in vain is a problem of its own. Otherwise each such file has one.
     pub all_lines: bool,
     /// Of server files with no byte-order mark.
     pub encoding: String,

@@ -1,6 +1,7 @@
 //! Whether a player can get to the portals, spawns and NPCs of one map.
 
-use std::collections::VecDeque;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, VecDeque};
 
 use glam::IVec2;
 use realmview_formats::Problem;
@@ -8,6 +9,7 @@ use realmview_formats::index::MapEntry;
 use realmview_formats::mir::Rect;
 use realmview_formats::mir::server::{Place, Portal};
 
+use super::areas::Areas;
 use crate::usage::mir::{Ground, MirUse, at_cell};
 use crate::usage::server::Line;
 
@@ -67,14 +69,18 @@ pub fn check(used: &MirUse, said: &[&Said<'_>], is_here: impl Fn(&str) -> bool) 
     let (inner, entrances): (Vec<_>, Vec<_>) =
         portals.filter(|portal| is_here(&portal.to.map)).partition(|portal| is_here(&portal.from.map));
     let reached = reach(open, entrances.iter().map(|portal| point(&portal.to)).collect(), inner);
+    let open_areas = LazyCell::new(|| Areas::of(open));
+    let reached_areas = LazyCell::new(|| reached.as_ref().map(Areas::of));
     let fault = |place: &Place, range: u16| {
         let (at, area) = (point(place), Rect::around(point(place), range.into()));
         if !open.bounds.contains(at) {
             Some(Fault::Outside(open.bounds))
-        } else if !(open.has(at) || range >= WIDE_RANGE && open.has_any(area)) {
+        } else if !(open.has(at) || range >= WIDE_RANGE && open_areas.has_any(area)) {
             Some(Fault::Blocked)
+        } else if reached.as_ref()?.has(at) {
+            None
         } else {
-            reached.as_ref().is_some_and(|reached| !reached.has_any(area)).then_some(Fault::Unreachable)
+            (!reached_areas.as_ref()?.has_any(area)).then_some(Fault::Unreachable)
         }
     };
 
@@ -98,14 +104,17 @@ pub fn check(used: &MirUse, said: &[&Said<'_>], is_here: impl Fn(&str) -> bool) 
 }
 
 /// The cells that a player can walk to, through the map's `inner` portals too. `None` if no entrance leads anywhere.
-fn reach(open: &Ground, entrances: Vec<IVec2>, mut inner: Vec<&Portal>) -> Option<Ground> {
-    let (mut reached, mut front) = (Ground::empty(open.bounds), VecDeque::from(entrances));
-    while !front.is_empty() {
-        // A player who lands on a blocked cell can still step off it.
-        while let Some(at) = front.pop_front() {
-            front.extend(Rect::around(at, 1).points().filter(|next| open.has(*next) && reached.add(*next)));
+fn reach(open: &Ground, entrances: Vec<IVec2>, inner: Vec<&Portal>) -> Option<Ground> {
+    let mut landings = BTreeMap::<[i32; 2], Vec<IVec2>>::new();
+    inner.iter().for_each(|portal| landings.entry(point(&portal.from).into()).or_default().push(point(&portal.to)));
+    let (mut reached, mut front, mut is_any) = (Ground::empty(open.bounds), VecDeque::from(entrances), false);
+    // A player who lands on a blocked cell can still step off it.
+    while let Some(at) = front.pop_front() {
+        for next in Rect::around(at, 1).points().filter(|next| open.has(*next) && reached.add(*next)) {
+            front.push_back(next);
+            front.extend(landings.remove(&next.to_array()).unwrap_or_default());
+            is_any = true;
         }
-        front.extend(inner.extract_if(.., |portal| reached.has(point(&portal.from))).map(|portal| point(&portal.to)));
     }
-    reached.has_any(open.bounds).then_some(reached)
+    is_any.then_some(reached)
 }

@@ -16,11 +16,14 @@ use crate::usage::mir::{MirUse, at_cell, map_file, stem_of};
 use crate::usage::server::{Server, lines};
 use crate::{Crew, Data};
 
+/// The numbers of the lines that name a map with no file: by the file that they are in, then by that map.
+type Strays<'a> = BTreeMap<&'a str, BTreeMap<&'a str, Vec<usize>>>;
+
 pub async fn check(crew: &impl Crew, server: &Server<'_>, check: &Check) -> Vec<Problem> {
     let mut problems: Vec<Problem> = server.errors.iter().cloned().map(Into::into).collect();
     for text in &server.texts {
         let (file, skipped) = (&text.file.path, &text.data.skipped);
-        let garbled = text.data.garbled_name().map(|name| problems::undecodable_name(file, &check.encoding, name));
+        let garbled = text.misreading(&check.encoding).map(|why| problems::undecodable_name(file, &why));
         problems.extend(garbled.or_else(|| Some(problems::skipped_lines(file, skipped.len(), skipped.first()?))));
     }
     let said = server.texts.iter().flat_map(|text| lines(text).map(|line| Said { file: &text.file.path, line }));
@@ -58,14 +61,15 @@ pub async fn check(crew: &impl Crew, server: &Server<'_>, check: &Check) -> Vec<
     };
     problems.extend(crew.each("Portals, spawns and NPCs", &server.maps, of_map).await.into_iter().flatten());
 
-    if check.all_lines {
-        for (stem, said) in by_stem.iter().filter(|(stem, _)| !maps.contains_key(**stem)) {
-            // A portal from a map that is there has been told with that map.
-            let is_told =
-                |it: &Said| it.line.says.portals.iter().any(|it| maps.contains_key(server.stem(&it.from.map)));
-            problems.extend(lines_of_missing_map(stem, said.iter().copied().filter(|said| !is_told(said))));
+    let mut strays = Strays::new();
+    for (stem, said) in by_stem.iter().filter(|(stem, _)| !maps.contains_key(**stem)) {
+        // A portal from a map that is there is told with that map.
+        let is_told = |it: &Said| it.line.says.portals.iter().any(|it| maps.contains_key(server.stem(&it.from.map)));
+        for said in said.iter().filter(|said| !is_told(said)) {
+            strays.entry(said.file).or_default().entry(stem).or_default().push(said.line.number);
         }
     }
+    problems.extend(tell_strays(&strays, check.all_lines));
     problems
 }
 
@@ -82,15 +86,21 @@ async fn landing(data: &dyn Data, said: &Said<'_>, portal: &Portal, to: &MapEntr
     Some(said.landing(portal, fault, to))
 }
 
-fn lines_of_missing_map<'a>(stem: &str, said: impl Iterator<Item = &'a Said<'a>>) -> Vec<Problem> {
-    let mut by_file = BTreeMap::<_, Vec<_>>::new();
-    said.for_each(|said| by_file.entry(said.file).or_default().push(said.line.number));
-    let problem = |(file, numbers): (&str, Vec<usize>)| {
-        let lines = match numbers.len() - 1 {
-            0 => format!("names map {stem} on line {}", numbers[0]),
-            more => format!("names map {stem} on line {} and {more} more", numbers[0]),
-        };
-        problems::missing_map(file, &lines, stem)
-    };
-    by_file.into_iter().map(problem).collect()
+/// A server's files name hundreds of maps, so a check of one map tells only the first that each file lacks.
+fn tell_strays(strays: &Strays<'_>, each_map: bool) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (file, by_stem) in strays {
+        for (stem, numbers) in by_stem.iter().take(if each_map { usize::MAX } else { 1 }) {
+            let lines = match numbers.len() - 1 {
+                0 => format!("names map {stem} on line {}", numbers[0]),
+                more => format!("names map {stem} on line {} and {more} more", numbers[0]),
+            };
+            let mut problem = problems::missing_map(file, &lines, stem);
+            if !each_map && by_stem.len() > 1 {
+                problem.message += &format!("; it names {} maps that have no file", by_stem.len());
+            }
+            problems.push(problem);
+        }
+    }
+    problems
 }

@@ -97,7 +97,8 @@ impl<'a> Region<'a> {
         let Some(root) = self.tiles.get(&tile) else { return Ok(None) };
         (self.work.progress)(self.tried.replace(self.tried.get() + 1), self.tiles.len() as u32);
         let parsed = self.folder.tile_job(tile, root, self.big_alpha).read(self.work.data).await;
-        parsed.iter().flat_map(|tile| &tile.warnings).for_each(|warning| self.work.warn(root.unreadable(warning)));
+        let faults = parsed.iter().flat_map(|tile| tile.errors.iter().chain(&tile.warnings));
+        faults.for_each(|fault| self.work.warn(root.unreadable(fault)));
         self.read.update(|count| count + u32::from(parsed.is_ok()));
         match parsed {
             Err(cause) if self.read.get() == 0 && self.tried.get() as usize == self.tiles.len() => {

@@ -1,4 +1,4 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use realmview_formats::index::MapEntry;
 use realmview_formats::mir::{FileStart, problems};
@@ -7,7 +7,7 @@ use realmview_worker::LoadError;
 use realmview_worker::mir::{LibraryFiles, ServerText};
 
 use super::{Put, copy};
-use crate::usage::library::LibraryUse;
+use crate::usage::library::{LibraryUse, Stored};
 use crate::usage::mir::{MirUse, stem_of};
 use crate::usage::server::{Line, Server, lines};
 use crate::{Crew, Data};
@@ -36,10 +36,12 @@ pub async fn write(
 /// What is broken stays out, since there is no telling where it ends.
 async fn write_library(data: &dyn Data, used: &LibraryUse, put: Put<'_>) -> Result<Vec<Problem>, LoadError> {
     let LibraryFiles { images: file, index, .. } = &used.files;
-    let (mut images, mut broken) = (BTreeMap::new(), Vec::<Problem>::new());
-    let keep = |image, stored: Result<Option<Vec<u8>>, String>| match stored {
-        Ok(bytes) => images.extend(bytes.map(|bytes| (image, bytes))),
-        Err(cause) => broken.push(file.unreadable(problems::broken_image(image, &cause, broken.len() as u32)).into()),
+    let (mut images, mut broken) = (Vec::new(), Vec::<Problem>::new());
+    let keep = |slots: &[u32], stored: Stored| match stored {
+        Ok(bytes) => images.extend(bytes.map(|bytes| (slots.to_vec(), bytes))),
+        Err(cause) => {
+            broken.push(file.unreadable(problems::broken_image(slots[0], &cause, broken.len() as u32)).into())
+        }
     };
     let start_of = |file| data.read(file, Some(0..FileStart::BYTES));
     let starts = (start_of(file).await?, start_of(index.as_ref().unwrap_or(file)).await?);

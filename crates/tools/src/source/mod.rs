@@ -15,10 +15,11 @@ use archive::{Archive, Member, has_extension};
 pub use archive::{Stream, is_archive, read_range};
 pub use layout::terrain_map_of;
 use realmview_formats::index::Fault;
+use realmview_formats::limits::{self, MAX_ZIPPED_MPQ_BYTES};
 use realmview_formats::{kinds, path};
 use serde::{Deserialize, Serialize};
 
-/// For inflated files that are read in parts, and as much again for the MPQs inside ZIPs.
+/// For inflated files that are read in parts.
 const MEMORY_BYTES: u64 = 768 << 20;
 
 /// Asks the tools worker for a file of one of the page's local sources: its index, or one in an archive.
@@ -68,6 +69,7 @@ struct Layer {
 
 #[derive(Default)]
 pub struct Source {
+    /// With the marks of deleted files, which hide those of lower archives whether these are listed or not.
     by_normalized_name: BTreeMap<String, Entry>,
     /// Lowest first.
     layers: Vec<Layer>,
@@ -97,7 +99,7 @@ impl Source {
             source.add_unlisted(guess::tables().into_iter());
             source.add_unlisted(guess::map_files(&source));
             // A patch can also hold any file that the archives below it list.
-            let known: Vec<String> = source.entries().map(|entry| entry.name.clone()).collect();
+            let known: Vec<String> = source.by_normalized_name.values().map(|entry| entry.name.clone()).collect();
             source.add_unlisted(known.into_iter());
         }
 
@@ -113,11 +115,7 @@ impl Source {
     }
 
     fn insert(&mut self, entry: Entry) -> Option<Entry> {
-        let key = path::normalize(&entry.name);
-        match &entry.origin {
-            Origin::Packed(packed) if packed.member.is_deleted => self.by_normalized_name.remove(&key),
-            _ => self.by_normalized_name.insert(key, entry),
-        }
+        self.by_normalized_name.insert(path::normalize(&entry.name), entry)
     }
 
     fn add_archive(&mut self, file: usize, name: &str, stream: io::Result<Box<dyn Stream>>) {
@@ -138,14 +136,9 @@ impl Source {
         nested.sort_by_cached_key(|member| order::rank(&member.name));
         for member in nested {
             self.nested_bytes = self.nested_bytes.saturating_add(member.size);
-            let bytes = if self.nested_bytes > MEMORY_BYTES {
-                Err(io::Error::other(format!(
-                    "the zipped MPQs are over the limit of {} MiB in all, so unzip them",
-                    MEMORY_BYTES >> 20
-                )))
-            } else {
-                lock(&self.layers[layer].archive).inflate(&member)
-            };
+            let bytes = limits::at_most_bytes("the size of the zipped MPQs", self.nested_bytes, MAX_ZIPPED_MPQ_BYTES)
+                .map_err(|cause| io::Error::other(format!("{cause}, so unzip them")))
+                .and_then(|()| lock(&self.layers[layer].archive).inflate(&member));
             self.add_archive(
                 file,
                 &path::join(name, &member.name),
@@ -188,14 +181,13 @@ impl Source {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.by_normalized_name.values()
+        self.by_normalized_name.values().filter(|entry| entry.exists())
     }
 
     /// The file that the game would open for `name`, in any spelling.
     pub fn find(&self, name: &str) -> Option<Entry> {
         let name = path::normalize(name);
-        let is_there = |entry: &Entry| !matches!(&entry.origin, Origin::Packed(packed) if packed.member.is_deleted);
-        self.by_normalized_name.get(&name).cloned().or_else(|| self.find_unlisted(&name).filter(is_there))
+        self.by_normalized_name.get(&name).cloned().or_else(|| self.find_unlisted(&name)).filter(Entry::exists)
     }
 
     /// The position, among the source's files, of the entry itself or of the archive that holds it.
@@ -234,6 +226,10 @@ impl Source {
 }
 
 impl Entry {
+    fn exists(&self) -> bool {
+        !matches!(&self.origin, Origin::Packed(packed) if packed.member.is_deleted)
+    }
+
     fn layer(&self) -> usize {
         match &self.origin {
             Origin::Loose(_) => usize::MAX,

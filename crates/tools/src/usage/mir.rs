@@ -50,11 +50,6 @@ impl Ground {
         self.index(at).is_some_and(|index| self.cells[index])
     }
 
-    pub fn has_any(&self, area: Rect) -> bool {
-        let area = area.intersection(self.bounds);
-        !area.is_empty() && area.points().any(|at| self.has(at))
-    }
-
     /// Tells whether the cell is new.
     pub fn add(&mut self, at: IVec2) -> bool {
         self.index(at).is_some_and(|index| !std::mem::replace(&mut self.cells[index], true))

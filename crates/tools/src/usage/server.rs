@@ -56,6 +56,7 @@ pub fn lines(file: &ServerText) -> impl Iterator<Item = Line<'_>> {
     let numbered = file.text.split('\n').zip(bytes.split(|byte| *byte == b'\n')).zip(1..);
     numbered.flat_map(move |((text, bytes), number)| {
         let parts = text.split('\r').zip(bytes.split(|byte| *byte == b'\r'));
+        let parts = parts.filter(|(text, _)| !text.is_empty());
         parts.map(move |(text, bytes)| Line { number, bytes, says: ServerData::parse(file.kind, text) })
     })
 }

@@ -178,8 +178,7 @@ impl Paints {
             chunk.layers.iter().for_each(|layer| _ = ground.entry(usize::from(layer.texture)).or_insert(point));
             chunk.liquids.iter().for_each(|liquid| _ = liquids.entry(liquid.type_id).or_insert(point));
         }
-        let damaged = |fault: &String| problems::damaged_tile(&file.path, fault).at(tile_center(at));
-        let mut faults: Vec<_> = tile.warnings.iter().map(damaged).collect();
+        let mut faults: Vec<_> = problems::tile_faults(&file.path, tile).map(|it| it.at(tile_center(at))).collect();
         if tile.textures_by_number {
             faults.push(problems::textures_by_number(&map.path));
             ground.clear();

@@ -1,13 +1,14 @@
 //! What a server's text files say about one map.
 
+use std::collections::BTreeMap;
+
 use futures_util::future::join_all;
 use realmview_formats::mir::server::{Daylight, Merchant, ServerData, ServerFile, Spawn};
-use realmview_formats::{path, read};
+use realmview_formats::{limits, path};
 use serde::{Deserialize, Serialize};
 
 use crate::{Failure, FileRef, Files, Job, LoadError};
 
-const MAX_FILE_BYTES: u64 = 16 << 20;
 const BYTE_ORDER_MARKS: [(&[u8], &str); 3] =
     [(b"\xEF\xBB\xBF", "utf-8"), (b"\xFF\xFE", "utf-16le"), (b"\xFE\xFF", "utf-16be")];
 
@@ -27,7 +28,7 @@ pub struct MapServerData {
     pub exits: Vec<Exit>,
     pub spawns: Vec<Spawn>,
     pub merchants: Vec<Merchant>,
-    /// Each file with a name that did not decode, and the first such name.
+    /// Each file that seems to be in another encoding, and why.
     pub garbled: Vec<(String, String)>,
     /// Each file with lines that were skipped, how many, and the first.
     pub skipped: Vec<(String, usize, String)>,
@@ -54,6 +55,20 @@ pub struct ServerText {
     pub data: ServerData,
 }
 
+impl ServerText {
+    /// Why `encoding`, in which it was read, seems not to be the one that it was saved in.
+    pub fn misreading(&self, encoding: &str) -> Option<String> {
+        if let Some(name) = self.data.garbled_name() {
+            return Some(format!("has a name that does not decode with the encoding setting at {encoding}: {name}"));
+        }
+        // Most UTF-8 is also sound GBK, while GBK is hardly ever sound UTF-8 with a letter in it.
+        let as_utf8 = str::from_utf8(self.unmarked_bytes.as_ref()?).ok()?;
+        let is_utf8 = as_utf8 != self.text && as_utf8.chars().any(|letter| letter >= 'À');
+        let name = self.data.names().find(|name| is_utf8 && !name.is_ascii())?;
+        Some(format!("looks like UTF-8, and with the encoding setting at {encoding} a name reads: {name}"))
+    }
+}
+
 impl ServerJob {
     /// All the files, with those that they include.
     pub async fn read_all(&self, files: &dyn Files) -> Vec<Result<ServerText, LoadError>> {
@@ -62,15 +77,15 @@ impl ServerJob {
     }
 
     async fn read(&self, files: &dyn Files, kind: ServerFile, file: &FileRef) -> Result<ServerText, LoadError> {
-        read::at_most("the file's size", file.size, MAX_FILE_BYTES).map_err(|error| file.unreadable(error))?;
+        limits::whole_file(&file.path, file.size).map_err(|error| file.unreadable(error))?;
         let bytes = files.read(file, None).await?;
         let marked = BYTE_ORDER_MARKS.iter().find(|(mark, _)| bytes.starts_with(mark));
         let encoding = marked.map_or(self.encoding.as_str(), |(_, encoding)| encoding);
         let text = files
             .decode_text(&bytes, encoding)
             .ok_or_else(|| file.unreadable(format!("cannot be read as {encoding}")))?;
-        let (unmarked_bytes, data) = (marked.is_none().then_some(bytes), ServerData::parse(kind, &text));
-        Ok(ServerText { kind, file: file.clone(), unmarked_bytes, text, data })
+        let data = ServerData::of_file(kind, &text).map_err(|error| file.unreadable(error))?;
+        Ok(ServerText { kind, file: file.clone(), unmarked_bytes: marked.is_none().then_some(bytes), text, data })
     }
 
     async fn read_with_includes(
@@ -83,12 +98,13 @@ impl ServerJob {
             main.iter().flat_map(|main| &main.data.includes).map(|name| path::normalize(name)).collect();
         names.sort_unstable();
         names.dedup();
+        let mut by_name = BTreeMap::new();
+        by_name.extend(includable.iter().map(|other| (path::normalize(path::split(&other.path).1), other)));
         let include = async |name: &String| {
-            let found = includable.iter().find(|other| path::normalize(path::split(&other.path).1) == *name);
             let absent = || {
                 file.failed(Failure::Missing, format!("includes {name}, which is not in the folder {}", kind.stem()))
             };
-            self.read(files, *kind, found.ok_or_else(absent)?).await
+            self.read(files, *kind, by_name.get(name).ok_or_else(absent)?).await
         };
         std::iter::once(main).chain(join_all(names.iter().map(include)).await).collect()
     }
@@ -106,9 +122,11 @@ impl Job for ServerJob {
         let (mut all, mut out) = (ServerData::default(), MapServerData::default());
         for result in self.read_all(files).await {
             match result {
-                Ok(ServerText { file, data, .. }) => {
-                    match (data.garbled_name(), data.skipped.first()) {
-                        (Some(name), _) => out.garbled.push((file.path, name.to_owned())),
+                Ok(text) => {
+                    let misreading = text.misreading(&self.encoding);
+                    let ServerText { file, data, .. } = text;
+                    match (misreading, data.skipped.first()) {
+                        (Some(why), _) => out.garbled.push((file.path, why)),
                         (_, Some(line)) => out.skipped.push((file.path, data.skipped.len(), line.clone())),
                         _ => {}
                     }
@@ -120,8 +138,10 @@ impl Job for ServerJob {
         let of_this_file = || all.maps.iter().filter(|map| map.file == self.map);
         let info = of_this_file().find(|map| map.id == self.map).or_else(|| of_this_file().next());
         let id = info.map_or(&self.map, |info| &info.id);
+        let mut by_id = BTreeMap::new();
+        by_id.extend(all.maps.iter().rev().map(|map| (map.id.clone(), map)));
         let exits = all.portals.iter().filter(|portal| portal.from.map == *id).map(|portal| {
-            let to = all.maps.iter().find(|map| map.id == portal.to.map);
+            let to = by_id.get(&portal.to.map);
             Exit {
                 cell: portal.from.cell,
                 to_map: to.map_or(&portal.to.map, |map| &map.file).clone(),

@@ -1,12 +1,14 @@
 //! Pictures of one 16-bit channel, and reading them from PNG.
 
-use std::io::{BufRead, Seek};
+use std::io::{BufRead, Seek, SeekFrom};
 
 use anyhow::{Context, Result, ensure};
 use glam::{DVec2, IVec2};
 
 /// A pixel for every cell corner of the largest map.
 pub const MAX_SIDE: usize = 8193;
+/// Deflate packs no tighter than this.
+const BEST_PACKING: u64 = 1032;
 /// What one level of an 8-bit picture is in 16 bits.
 pub const EIGHT_BIT_STEP: u16 = 257;
 
@@ -57,11 +59,19 @@ pub struct Png {
 }
 
 impl Png {
-    pub fn read(file: impl BufRead + Seek) -> Result<Self> {
+    pub fn read(mut file: impl BufRead + Seek) -> Result<Self> {
+        let file_bytes = file.seek(SeekFrom::End(0))?;
+        file.rewind()?;
         let mut decoder = png::Decoder::new(file);
         decoder.set_transformations(png::Transformations::EXPAND);
         let mut reader = decoder.read_info().context("it is not a readable PNG")?;
         let size = Raster::checked_size(reader.info().width as usize, reader.info().height as usize)?;
+        ensure!(
+            reader.info().raw_bytes() as u64 / BEST_PACKING <= file_bytes,
+            "it is not a readable PNG: it is too short for {}x{} pixels",
+            size.x,
+            size.y
+        );
         let mut bytes = vec![0; reader.output_buffer_size().context("it is too large")?];
         let frame = reader.next_frame(&mut bytes).context("it is not a readable PNG")?;
 

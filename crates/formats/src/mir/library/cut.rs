@@ -1,7 +1,5 @@
 //! A library with only some of its images. They keep their numbers, their format and their very bytes.
 
-use std::collections::BTreeMap;
-
 use super::{Format, Library, PALETTE_BYTES};
 use crate::{Error, Result, read};
 
@@ -24,13 +22,13 @@ impl Library {
         }
     }
 
-    /// The file with `images`, by their slots, and the file with their positions if that is another.
+    /// The file with `images`, each after the slots that share it, and the file with their positions if that is another.
     /// `start` and `table_start` are the bytes that the library was parsed from.
     pub fn cut(
         &self,
         start: &[u8],
         table_start: &[u8],
-        images: &BTreeMap<u32, Vec<u8>>,
+        images: &[(Vec<u32>, Vec<u8>)],
     ) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
         // The length of the header, and where the count is in the file of positions.
         let (head_bytes, index_count_at) = match &self.format {
@@ -53,8 +51,10 @@ impl Library {
 
         let mut table = vec![position(&file)?; self.count as usize];
         file.extend(BLANK);
-        for (slot, image) in images.range(..self.count) {
-            table[*slot as usize] = position(&file)?;
+        for (slots, image) in images {
+            for slot in slots.iter().filter(|slot| **slot < self.count) {
+                table[*slot as usize] = position(&file)?;
+            }
             file.extend(image);
             if self.format == Format::Wtl2 {
                 file.resize(file.len().next_multiple_of(4), 0);

@@ -8,12 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::pixels::{self, Pixel};
 use super::{Format, Library, dxt};
+use crate::limits::{self, MAX_IMAGE_SIDE, MAX_STORED_IMAGE_BYTES};
 use crate::mir::{array, u16_at, u32_at};
 use crate::{Error, Result, read};
 
-/// The largest texture that every WebGL2 device takes.
-pub const MAX_IMAGE_SIDE: i32 = 2048;
-const MAX_STORED_BYTES: u64 = 32 << 20;
 const HEADER: &str = "the image's header";
 const DATA: &str = "the image's data";
 
@@ -110,7 +108,7 @@ fn length(bytes: &[u8], at: u64) -> Result<u64> {
 }
 
 fn data(bytes: &[u8], at: u64, length: u64) -> Result<&[u8]> {
-    read::at_most("the image's stored length", length, MAX_STORED_BYTES)?;
+    limits::at_most_bytes("the image's stored length", length, MAX_STORED_IMAGE_BYTES)?;
     read::bytes(bytes, DATA, at, length)
 }
 

@@ -11,11 +11,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::image::{Image, MAX_IMAGE_SIDE, Shape};
+pub use self::image::{Image, Shape};
 use super::{FrameSet, u16_at, u32_at};
+use crate::limits::MAX_LIBRARY_IMAGES;
 use crate::{Error, Result, read};
 
-const MAX_IMAGES: u64 = 1 << 22;
 const PALETTE_BYTES: u64 = 1024;
 /// What to read of an image when the table does not show where it ends.
 const GUESSED_IMAGE_BYTES: u64 = 16 << 10;
@@ -127,7 +127,7 @@ impl Library {
             }
             Container::Wtl => (Format::Wtl1, count_at(28)?, 32),
         };
-        read::at_most("the image count", count.into(), MAX_IMAGES)?;
+        read::at_most("the image count", count.into(), MAX_LIBRARY_IMAGES)?;
         let (needed, left) = (4 * u64::from(count), table.size.saturating_sub(table_at));
         // Editors of two-file libraries often count one image too many.
         let slack = if container.extensions().1.is_some() { 4 } else { 0 };

@@ -43,7 +43,7 @@ pub fn decode(layer: &LayerRecord, mcal: &[u8], big: bool, fix_edges: bool, plan
         plane.fill(u8::MAX);
     } else if flags & RUN_LENGTH != 0 {
         expand_runs(mcal.get(at as usize..).unwrap_or_default(), plane)
-            .ok_or_else(|| Error::invalid("MCAL", "ends inside a compressed blend map"))?;
+            .ok_or_else(|| Error::broken("MCAL", "ends inside a compressed blend map"))?;
     } else {
         let nibbles = read::bytes(mcal, "MCAL", at.into(), PLANE_BYTES as u64 / 2)?;
         for (pair, byte) in plane.as_chunks_mut().0.iter_mut().zip(nibbles) {

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::F32;
 
 use super::mcnk::{IMPASSABLE, Mcnk, NO_EDGE_FIX};
-use super::{Liquid, TileTexture, alpha, is_height};
+use super::{Liquid, TileTexture, alpha, is_height, no_height};
 use crate::wow::grid::CHUNK_VERTICES;
 use crate::{Error, Result, read};
 
@@ -50,6 +50,7 @@ impl Chunk {
         liquids: Vec<Liquid>,
         warn: &mut dyn FnMut(Error),
     ) -> Result<Self> {
+        mcnk.soundness.clone().unwrap_or_else(&mut *warn);
         let (layers, alphas) = layers(mcnk, textures, big_alpha, warn);
         Ok(Self {
             heights: heights(mcnk, warn)?,
@@ -74,7 +75,7 @@ fn heights(mcnk: &Mcnk<'_>, warn: &mut dyn FnMut(Error)) -> Result<Vec<f32>> {
     let offsets = read::records::<F32>(mcnk.heights, "MCVT", 0, CHUNK_VERTICES as u64)?;
     let mut heights: Vec<f32> = offsets.iter().map(|offset| base + offset.get()).collect();
     if !heights.iter().all(|&height| is_height(height)) {
-        warn(Error::invalid("MCVT", "holds a height that is not a number, or out of range"));
+        warn(no_height(if is_height(base) { "MCVT" } else { "MCNK's base for MCVT" }));
         let stand_in = heights.iter().copied().find(|&height| is_height(height)).unwrap_or(0.0);
         heights.iter_mut().filter(|height| !is_height(**height)).for_each(|height| *height = stand_in);
     }
@@ -101,8 +102,8 @@ fn layers(
     big_alpha: bool,
     warn: &mut dyn FnMut(Error),
 ) -> (Vec<Layer>, Vec<u8>) {
-    if let Err(cause) = read::at_most("the number of layers", mcnk.layers.len() as u64, MAX_LAYERS as u64) {
-        warn(cause);
+    if mcnk.layers.len() > MAX_LAYERS {
+        warn(Error::invalid("MCLY", "has more than the four layers that are drawn"));
     }
     let records = &mcnk.layers[..mcnk.layers.len().min(MAX_LAYERS)];
     let mut layers = Vec::with_capacity(records.len());

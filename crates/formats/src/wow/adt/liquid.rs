@@ -5,14 +5,14 @@ use zerocopy::little_endian::{F32, U16, U32};
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 
 use super::mcnk::Mcnk;
-use super::{CHUNKS, is_height};
+use super::{CHUNKS, is_height, no_height};
+use crate::limits::MAX_CHUNK_LIQUIDS;
 use crate::wow::grid::CHUNK_CELLS;
 use crate::{Error, Result, read};
 
 /// Liquid vertices along a chunk's side.
 pub const LIQUID_SIDE: usize = CHUNK_CELLS + 1;
 const VERTICES: usize = LIQUID_SIDE * LIQUID_SIDE;
-const MAX_PER_CHUNK: u64 = 16;
 const DEEP: u8 = u8::MAX;
 const OCEAN: u16 = 2;
 
@@ -100,7 +100,7 @@ impl<'a> Mh2o<'a> {
         if count == 0 {
             return Ok(&[]);
         }
-        read::at_most("the number of liquids", count, MAX_PER_CHUNK)?;
+        read::at_most("MH2O's number of liquids", count, MAX_CHUNK_LIQUIDS)?;
         read::records(self.payload, "MH2O's list of liquids", entry.instances_at.get().into(), count)
     }
 
@@ -109,7 +109,12 @@ impl<'a> Mh2o<'a> {
         let mut liquids = Vec::with_capacity(instances.len());
         for instance in instances {
             let Ok(mut liquid) = self.flat_liquid(instance).map_err(&mut *warn) else { continue };
-            self.shape(instance, &mut liquid).unwrap_or_else(&mut *warn);
+            if let Err(cause) = self.shape(instance, &mut liquid) {
+                // The fault can be that of our guess at the format.
+                let is_guess = instance.vertex_format.get() >= Instance::FIRST_OBJECT_ID
+                    && instance.vertices_at.get() as usize <= self.payload.len();
+                warn(if is_guess { Error::invalid("a liquid", format!("lies flat: {cause}")) } else { cause });
+            }
             liquids.push(liquid);
         }
         liquids
@@ -119,7 +124,7 @@ impl<'a> Mh2o<'a> {
         let ([left, top], [width, height]) =
             (instance.first_cell.map(usize::from), instance.cell_count.map(usize::from));
         if left + width > CHUNK_CELLS || top + height > CHUNK_CELLS {
-            return Err(Error::invalid("MH2O", "has a liquid that reaches outside its chunk"));
+            return Err(Error::broken("MH2O", "has a liquid that reaches outside its chunk"));
         }
         let exists = match instance.exists_at.get() {
             0 => &[u8::MAX; CHUNK_CELLS],
@@ -129,7 +134,7 @@ impl<'a> Mh2o<'a> {
         Ok(Liquid {
             type_id: instance.type_id.get(),
             cells: wet.fold(0, |cells, bit| cells | 1 << ((top + bit / width) * CHUNK_CELLS + left + bit % width)),
-            heights: vec![level(instance.min_height)?; VERTICES],
+            heights: vec![level("MH2O", instance.min_height)?; VERTICES],
             depths: vec![DEEP; VERTICES],
         })
     }
@@ -158,9 +163,10 @@ impl<'a> Mh2o<'a> {
         let depths = vertex_bytes_before_depths
             .map(|before| read::bytes(data, "MH2O's list of depths", u64::from(at) + before * count, count))
             .transpose()?;
+        let is_bad = |vertex| heights.get(instance.nearest_vertex(vertex)).is_some_and(|it| !is_height(it.get()));
+        check_wet_vertices("MH2O", liquid.cells, is_bad)?;
         for vertex in 0..VERTICES {
             let nearest = instance.nearest_vertex(vertex);
-            // Vertices of dry cells can hold anything.
             if let Some(height) = heights.get(nearest).filter(|height| is_height(height.get())) {
                 liquid.heights[vertex] = height.get();
             }
@@ -199,11 +205,13 @@ fn old_liquids(mcnk: &Mcnk<'_>, warn: &mut dyn FnMut(Error)) -> Vec<Liquid> {
     const DRY: u8 = 0x08;
     let decode = |(type_id, position): (u16, u64)| {
         let record = read::record::<OldLiquid>(mcnk.liquid, "MCLQ", position * RECORD_BYTES)?;
-        let (min, max) = (level(record.min_height)?, level(record.max_height)?);
+        let (min, max) = (level("MCLQ", record.min_height)?, level("MCLQ", record.max_height)?);
         let wet = record.cell_flags.iter().enumerate().filter(|(_, flags)| *flags & DRY == 0);
+        let cells = wet.fold(0, |cells, (bit, _)| cells | 1 << bit);
+        check_wet_vertices("MCLQ", cells, |vertex| record.vertices[vertex].height.get().is_nan())?;
         Ok(Liquid {
             type_id,
-            cells: wet.fold(0, |cells, (bit, _)| cells | 1 << bit),
+            cells,
             // Unlike `clamp`, this takes a NaN, and limits in the wrong order.
             heights: record.vertices.iter().map(|vertex| vertex.height.get().max(min).min(max)).collect(),
             depths: record.vertices.iter().map(|vertex| if type_id <= OCEAN { vertex.depth } else { DEEP }).collect(),
@@ -213,7 +221,16 @@ fn old_liquids(mcnk: &Mcnk<'_>, warn: &mut dyn FnMut(Error)) -> Vec<Liquid> {
     types.zip(0..).map(decode).filter_map(|liquid| liquid.map_err(&mut *warn).ok()).collect()
 }
 
-fn level(height: F32) -> Result<f32> {
-    let out_of_range = || Error::invalid("a liquid's level", "is not a number, or out of range");
-    Some(height.get()).filter(|&height| is_height(height)).ok_or_else(out_of_range)
+fn level(field: &'static str, height: F32) -> Result<f32> {
+    Some(height.get()).filter(|&height| is_height(height)).ok_or_else(|| no_height(field))
+}
+
+/// Vertices of dry cells can hold anything.
+fn check_wet_vertices(field: &'static str, cells: u64, is_bad: impl Fn(usize) -> bool) -> Result<()> {
+    let is_wet = |vertex: usize| {
+        let around = |at: usize| at.saturating_sub(1)..=at.min(CHUNK_CELLS - 1);
+        let is_wet_in = |row| around(vertex % LIQUID_SIDE).any(|column| cells >> (row * CHUNK_CELLS + column) & 1 != 0);
+        around(vertex / LIQUID_SIDE).any(is_wet_in)
+    };
+    if (0..VERTICES).any(|vertex| is_bad(vertex) && is_wet(vertex)) { Err(no_height(field)) } else { Ok(()) }
 }

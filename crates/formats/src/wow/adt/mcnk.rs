@@ -3,11 +3,14 @@
 use zerocopy::little_endian::{F32, U16, U32};
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 
+use crate::limits::MAX_STORED_LAYERS;
 use crate::wow::sections::{HEADER_BYTES, Sections, after_tag, payload_at, whole_records};
-use crate::{Result, read};
+use crate::{Error, Result, read};
 
 const HAS_SHADOW: u32 = 0x1;
 pub const IMPASSABLE: u32 = 0x2;
+const HAS_OLD_LIQUID: u32 = 0x3C;
+const HAS_COLORS: u32 = 0x40;
 pub const NO_EDGE_FIX: u32 = 0x8000;
 const FINE_HOLES: u32 = 0x10000;
 
@@ -58,6 +61,8 @@ pub struct Mcnk<'a> {
     pub alphas: &'a [u8],
     pub shadow: &'a [u8],
     pub liquid: &'a [u8],
+    /// Why a part that should be there is absent or cut.
+    pub soundness: Result<()>,
 }
 
 impl<'a> Mcnk<'a> {
@@ -89,6 +94,7 @@ impl<'a> Mcnk<'a> {
             alphas: sized("MCAL", header.alphas_at, header.alphas_size),
             shadow: if header.has(HAS_SHADOW) { Self::shadow_of(body, header.shadow_at) } else { &[] },
             liquid: sized("MCLQ", header.liquid_at, header.liquid_size),
+            soundness: header.check(body.len() as u64 + HEADER_BYTES, fine_holes),
         })
     }
 
@@ -101,16 +107,21 @@ impl<'a> Mcnk<'a> {
     pub fn split(root_body: &'a [u8], tex_body: &'a [u8]) -> Result<Self> {
         let header = Header::of(root_body)?;
         let (root, tex) = (Header::parts_after(root_body), Sections::of(tex_body));
+        let layers = tex.records("MCLY");
+        // What follows the last known part can be padding.
+        let cut_off = [&root, &tex].into_iter().find_map(|parts| parts.cut_off.clone());
+        let cut_off = cut_off.filter(|cause| matches!(cause, Error::Truncated { .. }));
         Ok(Self {
             header,
             holes: header.holes(header.has(FINE_HOLES)),
             heights: root.require("MCVT")?,
             normals: root.records("MCNR"),
             colors: root.records("MCCV"),
-            layers: tex.records("MCLY"),
+            layers,
             alphas: tex.records("MCAL"),
             shadow: tex.records("MCSH"),
             liquid: root.records("MCLQ"),
+            soundness: cut_off.map_or_else(|| check_layers(layers.len() as u64), Err),
         })
     }
 }
@@ -128,6 +139,27 @@ impl Header {
         self.flags.get() & flag != 0
     }
 
+    /// Fields that the chunk's flags and counts leave unused can hold anything.
+    fn check(&self, chunk_bytes: u64, fine_holes: bool) -> Result<()> {
+        let layers = self.layer_count.get();
+        check_layers(layers.into())?;
+        for (is_used, field, value) in [
+            (!fine_holes, "MCNK's offset of MCNR", self.heights_and_normals_at[1]),
+            (layers > 0, "MCNK's offset of MCLY", self.layers_at),
+            (layers > 1, "MCNK's offset of MCAL", self.alphas_at),
+            (layers > 1, "MCNK's size of MCAL", self.alphas_size),
+            (self.has(HAS_SHADOW), "MCNK's offset of MCSH", self.shadow_at),
+            (self.has(HAS_COLORS), "MCNK's offset of MCCV", self.colors_at),
+            (self.has(HAS_OLD_LIQUID), "MCNK's offset of MCLQ", self.liquid_at),
+            (self.has(HAS_OLD_LIQUID), "MCNK's size of MCLQ", self.liquid_size),
+        ] {
+            if is_used {
+                read::within(field, value.get().into(), chunk_bytes)?;
+            }
+        }
+        Ok(())
+    }
+
     fn holes(&self, fine: bool) -> u64 {
         const TWO_BY_TWO_CELLS: u64 = 0x0303;
         if fine {
@@ -137,6 +169,10 @@ impl Header {
         let set = (0..16).filter(|bit| self.coarse_holes.get() >> bit & 1 != 0);
         set.fold(0, |cells, bit| cells | TWO_BY_TWO_CELLS << (bit / 4 * 16 + bit % 4 * 2))
     }
+}
+
+fn check_layers(count: u64) -> Result<()> {
+    read::at_most("MCNK's number of layers (MCLY)", count, MAX_STORED_LAYERS)
 }
 
 fn prefix<T>(items: &[T], at_most: u32) -> &[T] {

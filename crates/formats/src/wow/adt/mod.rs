@@ -2,29 +2,29 @@
 
 mod alpha;
 mod chunk;
+mod faults;
 mod liquid;
 mod mcnk;
 mod placement;
 mod sample;
 mod texture;
-mod warnings;
 
 use serde::{Deserialize, Serialize};
+use zerocopy::little_endian::U32;
 
 pub use self::chunk::{Chunk, Layer, MAX_LAYERS};
+use self::faults::Faults;
 pub use self::liquid::{LIQUID_SIDE, Liquid};
 use self::mcnk::Mcnk;
 pub use self::placement::Placement;
 pub use self::sample::{across_cell, layer_weights};
 pub use self::texture::TileTexture;
-use self::warnings::Warnings;
 use super::grid::TILE_CHUNKS;
 use super::sections::Sections;
-use crate::{Error, Result};
+use crate::limits::MAX_HEIGHT_YARDS;
+use crate::{Error, Result, read};
 
 const CHUNKS: usize = TILE_CHUNKS * TILE_CHUNKS;
-/// No map comes near this, and sums of such heights stay exact enough to draw.
-const MAX_HEIGHT_YARDS: f32 = 100_000.0;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct AdtFiles<'a> {
@@ -45,39 +45,55 @@ pub struct Tile {
     /// Always 256, at `row * 16 + column`.
     pub chunks: Vec<Chunk>,
     pub placements: Vec<Placement>,
-    /// Faults that the tile was read in spite of.
+    /// Parts that are unreadable. The tile was read without them.
+    pub errors: Vec<String>,
+    /// Lapses of the kind that editors leave.
     pub warnings: Vec<String>,
 }
 
 impl Tile {
     /// Maps can mix both alpha depths, so `wdt_big_alpha` counts only where the tile itself does not show its depth.
     pub fn parse(files: AdtFiles<'_>, wdt_big_alpha: Option<bool>) -> Result<Self> {
-        let mut warnings = Warnings::default();
+        let mut faults = Faults::default();
         let root = Sections::of_file(files.root)?;
         let bodies = chunk_bodies(&root)?;
         let (mut tex, mut obj) = (Sections::default(), Sections::default());
         let (mcnks, tex, obj) = if root.get("MCIN").is_none() && root.get("MTEX").is_none() {
-            let tex_bodies = warnings.tolerate(open_tex(files.tex, &mut tex)).unwrap_or_else(|| vec![&[]; CHUNKS]);
-            warnings.tolerate(open_part("its _obj0 file", files.obj, &mut obj));
+            let tex_bodies = faults.tolerate(open_tex(files.tex, &mut tex)).unwrap_or_else(|| vec![&[]; CHUNKS]);
+            faults.tolerate(open_part("its _obj0 file", files.obj, &mut obj));
             (each_chunk(|index| Mcnk::split(bodies[index], tex_bodies[index]))?, &tex, &obj)
         } else {
             (each_chunk(|index| Mcnk::whole(bodies[index]))?, &root, &root)
         };
         if let Some(cause) = [&root, tex, obj].into_iter().find_map(|sections| sections.cut_off.as_ref()) {
-            warnings.add(cause);
+            faults.add(cause, None);
         }
+        faults.tolerate(check_directories(&root, files.root.len() as u64));
 
         let (textures, textures_by_number) = texture::list(tex)?;
         let big_alpha = alpha::infer_big(&mcnks).or(wdt_big_alpha).unwrap_or(false);
-        let water = root.get("MH2O").and_then(|payload| warnings.tolerate(liquid::Mh2o::parse(payload)).flatten());
+        let water = root.get("MH2O").and_then(|payload| faults.tolerate(liquid::Mh2o::parse(payload)).flatten());
         let chunks = each_chunk(|index| {
-            let mut warn = |cause: Error| warnings.add(&in_chunk(index, &cause));
+            let mut warn = |cause: Error| faults.add(&cause, Some(index));
             let liquids = liquid::of_chunk(water.as_ref(), index, &mcnks[index], &mut warn);
             Chunk::decode(&mcnks[index], &textures, big_alpha, liquids, &mut warn)
         })?;
-        let placements = placement::list(obj, &mut warnings);
-        Ok(Self { big_alpha, textures, textures_by_number, chunks, placements, warnings: warnings.finish() })
+        let placements = placement::list(obj, &mut faults);
+        let (errors, warnings) = (faults.errors.finish("errors"), faults.warnings.finish("faults"));
+        Ok(Self { big_alpha, textures, textures_by_number, chunks, placements, errors, warnings })
     }
+}
+
+/// We walk the sections, but the game finds them by these offsets.
+fn check_directories(root: &Sections<'_>, file_bytes: u64) -> Result<()> {
+    const MCIN_TO_MODF: std::ops::Range<usize> = 1..9;
+    for at in root.records::<U32>("MHDR").get(MCIN_TO_MODF).unwrap_or_default() {
+        read::within("an offset in MHDR", at.get().into(), file_bytes)?;
+    }
+    for [at, size, ..] in root.records::<[U32; 4]>("MCIN") {
+        read::within("an offset or size in MCIN", at.get().max(size.get()).into(), file_bytes)?;
+    }
+    Ok(())
 }
 
 fn chunk_bodies<'a>(sections: &Sections<'a>) -> Result<Vec<&'a [u8]>> {
@@ -109,7 +125,7 @@ fn open_tex<'a>(file: Option<&'a [u8]>, sections: &mut Sections<'a>) -> Result<V
 }
 
 fn unreadable(name: &'static str, cause: &Error) -> Error {
-    Error::invalid(name, format!("is unreadable: {cause}"))
+    Error::broken(name, format!("is unreadable: {cause}"))
 }
 
 fn each_chunk<T>(mut make: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
@@ -122,6 +138,10 @@ fn each_chunk<T>(mut make: impl FnMut(usize) -> Result<T>) -> Result<Vec<T>> {
 
 fn in_chunk(index: usize, cause: &Error) -> Error {
     Error::invalid("chunk", format!("{},{}: {cause}", index % TILE_CHUNKS, index / TILE_CHUNKS))
+}
+
+fn no_height(field: &'static str) -> Error {
+    Error::broken(field, "holds a height that is not a number, or out of range")
 }
 
 /// False for infinities and NaN too.

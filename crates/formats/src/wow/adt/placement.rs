@@ -4,14 +4,14 @@ use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::{F32, U16, U32};
 use zerocopy::{FromBytes, Immutable, KnownLayout, Unaligned};
 
+use super::faults::Faults;
 use super::is_height;
-use super::warnings::Warnings;
+use crate::limits::MAX_PLACEMENTS;
 use crate::wow::grid::world_from_grid;
 use crate::wow::names::{numbered, path_at};
 use crate::wow::sections::Sections;
 use crate::{Error, Result, read};
 
-const MAX_OF_A_KIND: u64 = 1 << 16;
 const MODEL_BY_NUMBER: u16 = 0x40;
 const BUILDING_BY_NUMBER: u16 = 0x8;
 
@@ -53,11 +53,11 @@ struct Building {
     _sets_and_scale: [U16; 3],
 }
 
-pub fn list(sections: &Sections<'_>, warnings: &mut Warnings) -> Vec<Placement> {
+pub fn list(sections: &Sections<'_>, faults: &mut Faults) -> Vec<Placement> {
     let (models, buildings) = (sections.records::<Model>("MDDF"), sections.records::<Building>("MODF"));
     let (model_names, building_names) = (sections.records::<U32>("MMID"), sections.records::<U32>("MWID"));
     let longest = models.len().max(buildings.len()).max(model_names.len()).max(building_names.len());
-    if warnings.tolerate(read::at_most("the number of placements", longest as u64, MAX_OF_A_KIND)).is_none() {
+    if faults.tolerate(read::at_most("the number of placements", longest as u64, MAX_PLACEMENTS)).is_none() {
         return Vec::new();
     }
     let (model_paths, building_paths) = (paths(sections, "MMDX", model_names), paths(sections, "MWMO", building_names));
@@ -67,7 +67,7 @@ pub fn list(sections: &Sections<'_>, warnings: &mut Warnings) -> Vec<Placement> 
         let placement = building.pose.place(&building_paths, building.flags.get() & BUILDING_BY_NUMBER != 0)?;
         Ok(Placement { building: true, bounds: building.bounds(), ..placement })
     });
-    models.chain(buildings).filter_map(|placement| warnings.tolerate(placement)).collect()
+    models.chain(buildings).filter_map(|placement| faults.tolerate(placement)).collect()
 }
 
 fn paths(sections: &Sections<'_>, block_tag: &'static str, offsets: &[U32]) -> Vec<Option<String>> {

@@ -1,12 +1,11 @@
 use serde::{Deserialize, Serialize};
 use zerocopy::little_endian::U32;
 
+use crate::limits::MAX_TILE_TEXTURES;
 use crate::wow::names::{numbered, path_at};
 use crate::wow::sections::Sections;
 use crate::{Result, read};
 
-/// Four of its own for every chunk.
-const MAX_TEXTURES: usize = 1024;
 const REFLECTION_MAP: u32 = 0x1;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +28,7 @@ pub fn list(sections: &Sections<'_>) -> Result<(Vec<TileTexture>, bool)> {
     let block = sections.get("MTEX").unwrap_or_default();
     let unpadded = &block[..block.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
     let (names, ids) = (unpadded.split_inclusive(|&byte| byte == 0), sections.records::<U32>("MDID"));
-    read::at_most("the number of textures", names.clone().count().max(ids.len()) as u64, MAX_TEXTURES as u64)?;
+    read::at_most("the number of textures", names.clone().count().max(ids.len()) as u64, MAX_TILE_TEXTURES)?;
 
     let by_number = unpadded.is_empty() && !ids.is_empty();
     let paths: Vec<String> = if by_number {

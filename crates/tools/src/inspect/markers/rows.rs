@@ -5,6 +5,8 @@ use csv::{ReaderBuilder, StringRecord};
 use crate::inspect::number::is_number;
 
 const DELIMITERS: [u8; 4] = [b',', b'|', b'\t', b';'];
+/// A row is looked at field by field, several times over.
+const MAX_COLUMNS: usize = 1000;
 const ROWS_TO_JUDGE_BY: usize = 50;
 
 pub struct Row {
@@ -33,6 +35,10 @@ impl Row {
 pub fn split(csv: &str, max_rows: usize) -> Result<(Vec<Row>, u8), String> {
     // The reader counts lines by \n alone.
     let csv = csv.replace("\r\n", "\n").replace('\r', "\n");
+    let is_too_wide = |line: &str| line.bytes().filter(|byte| DELIMITERS.contains(byte)).count() >= MAX_COLUMNS;
+    if let Some(nth) = csv.split('\n').position(is_too_wide) {
+        return Err(format!("Line {} has more than {MAX_COLUMNS} fields. Keep only map, x, y, z and label.", nth + 1));
+    }
     // A decimal comma makes numbers at a wrong cut too, so the later delimiter wins a tie.
     let numbers_in = |row: Row| row.fields().filter(|field| is_number(field)).count().min(2);
     let merit = |delimiter: &u8| rows(&csv, *delimiter).take(ROWS_TO_JUDGE_BY).map(numbers_in).sum::<usize>();
