@@ -12,7 +12,7 @@ function median(values) {
 const rounded = (value) => String(value >= 100 ? Math.round(value) : Number(value.toPrecision(3)));
 
 /** @param {number[]} values */
-function summary(values) {
+export function summary(values) {
   if (values.length === 0) return '';
   const [least, most] = [Math.min(...values), Math.max(...values)].map(rounded);
   return rounded(median(values)) + (least === most ? '' : ` (${least} to ${most})`);

@@ -7,6 +7,7 @@ import { describe, test } from 'node:test';
 import {
   BACKENDS,
   DEMO,
+  dropOn,
   NEEDS_SAMPLES,
   openPage,
   openViewer,
@@ -60,16 +61,7 @@ async function visit(t, url) {
       await finished();
     },
     async drop(...files) {
-      const session = await page.context().newCDPSession(page);
-      const data = { items: [], files, dragOperationsMask: 1 };
-      const send = (type) => session.send('Input.dispatchDragEvent', { type, x: 500, y: 200, data });
-      const sheet = page.locator('#drop-target');
-      await send('dragEnter');
-      await send('dragOver');
-      await sheet.waitFor();
-      await send('dragOver');
-      await send('drop');
-      await sheet.waitFor({ state: 'hidden' });
+      await dropOn(page, ...files);
       await finished();
     },
     stack: () => page.locator('#source-list span').allTextContents(),

@@ -4,7 +4,8 @@ import { after, describe } from 'node:test';
 import { closeBrowsers } from './chromium.js';
 
 export { filesIn, temporaryFolder } from './folders.js';
-export { openPage } from './page.js';
+export { repeatIsland, repeatTown } from './large-worlds.js';
+export { dropOn, openPage } from './page.js';
 export { DEMO, NEEDS_SAMPLES, SITE, sample } from './paths.js';
 export { distance, Picture } from './picture.js';
 export { realmview, realmviewServe } from './program.js';

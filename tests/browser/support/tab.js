@@ -19,8 +19,8 @@ const isFault = (message) =>
  * An empty tab in a browser that offers `backend`. A script error, a panic or a GPU validation message fails the test
  * when it ends, unless the test takes it out of `errors`.
  */
-export async function openTab(t, { backend, size = [320, 240], scale = 1, initScript, ...contextOptions }) {
-  const browser = await browserOffering(backend);
+export async function openTab(t, { backend, browser, size = [320, 240], scale = 1, initScript, ...contextOptions }) {
+  browser ??= await browserOffering(backend);
   const viewport = { width: size[0], height: size[1] };
   const context = await browser.newContext({ viewport, deviceScaleFactor: scale, ...contextOptions });
   context.setDefaultTimeout(PATIENCE_MS);
