@@ -125,6 +125,17 @@ describe('sources', { timeout: 900_000 }, () => {
     assert.deepEqual(await tab.errorFiles(), []);
   });
 
+  test('Back leads from the user’s own map to the site’s, and Forward returns', async (t) => {
+    const tab = await visitSite(t, 'cave');
+    const shows = (name) => tab.page.waitForFunction((name) => window.viewer.map().name === name, name);
+    await tab.drop(temporaryFolder(t, { 'mine.map': readFileSync(join(DEMO, 'Map/cave.map')) }));
+    await shows('mine');
+    await tab.page.goBack();
+    await shows('cave');
+    await tab.page.goForward();
+    await shows('mine');
+  });
+
   test('Reload shows a saved tile and keeps the camera, dropped or chosen', async (t) => {
     const folder = temporaryFolder(t, { [`too/high/${TILE}`]: demoTile(), 'too/broken.zip': 'junk' });
     const save = (yards) => writeFileSync(join(folder, 'too/high', TILE), raised(demoTile(), yards));

@@ -15,6 +15,8 @@ export class AddressBar {
   #notify;
   /** Left out of later calls to `open`, which keeps it. @type {string[] | undefined} */
   #data;
+  /** The sources of the first map. @type {string[] | undefined} */
+  #firstRoots;
   /** The map that the current step of the history shows. @type {string | undefined} */
   #map;
   #readsUnderWay = 0;
@@ -94,10 +96,21 @@ export class AddressBar {
       viewer.set(nest([...defaults(viewer), ...settings]));
       viewer.look(view);
     } else {
-      await viewer.open({ data: this.#data, map, view, settings: nest(settings) });
+      await viewer.open({ data: this.#data ?? (await this.#rootsWith(map)), map, view, settings: nest(settings) });
       this.#data = undefined;
       viewer.set(nest([...defaults(viewer), ...settings]));
+      this.#firstRoots ??= (await viewer.sources()).map(({ url }) => url);
     }
+  }
+
+  /**
+   * The user's own files can push the site's maps out, and Back still leads to those.
+   * @param {string} [map]
+   */
+  async #rootsWith(map = '') {
+    const sources = await this.#viewer.sources();
+    if (sources.some(({ maps }) => maps.some((name) => name.toLowerCase() === map.toLowerCase()))) return undefined;
+    return [...new Set([...(this.#firstRoots ?? []), ...sources.map(({ url }) => url)])];
   }
 
   #writeSoon() {
