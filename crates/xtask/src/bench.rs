@@ -11,15 +11,16 @@ use crate::{setup, site};
 
 const RUNS: usize = 11;
 
-pub fn run(sh: &Shell, options: &[String]) -> Result<()> {
+pub fn run(sh: &Shell, features: bool, options: &[String]) -> Result<()> {
     let has_samples = resolve_samples(sh)?;
     setup::node(sh)?;
     setup::npm(sh, &["ci", "--prefix", "bench", "--no-audit", "--no-fund"])?;
     let program = site::release(sh)?;
     sh.set_var("REALMVIEW_PROGRAM", &program);
     sh.set_var("REALMVIEW_SITE", sh.current_dir().join("dist"));
-    cmd!(sh, "node bench/run.js {options...}").run()?;
-    if has_samples && options.is_empty() {
+    let script = if features { "bench/features/main.js" } else { "bench/run.js" };
+    cmd!(sh, "node {script} {options...}").run()?;
+    if has_samples && !features && options.is_empty() {
         check(sh, &program, Path::new(&sh.var(SAMPLES)?))?;
     }
     Ok(())

@@ -34,7 +34,9 @@ mod flags {
             }
             /// Time the release build beside its baselines, on the demo worlds and the files in REALMVIEW_SAMPLES.
             cmd bench {
-                /// After `--`, for bench/run.js: try `-- --help`.
+                /// Time every feature at a usual and a large size instead, with bench/features/main.js.
+                optional --features
+                /// After `--`, for the script: try `-- --help`.
                 repeated options: String
             }
             /// Make dist/ and target/release/realmview.
@@ -65,7 +67,7 @@ fn main() -> Result<()> {
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).context("cannot find the workspace")?);
     match command {
         XtaskCmd::Serve(serve) => site::serve(sh, serve.port),
-        XtaskCmd::Bench(bench) => bench::run(sh, &bench.options),
+        XtaskCmd::Bench(bench) => bench::run(sh, bench.features, &bench.options),
         XtaskCmd::Test(test) => test::run(sh, test.git_install),
         XtaskCmd::Build(_) => site::release(sh).map(drop),
         XtaskCmd::Package(flags::Package { from: Some(site) }) => package::npm(sh, &absolute(site)?),
