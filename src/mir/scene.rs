@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -186,6 +187,12 @@ impl Scene for MirScene {
 
     fn forget_gpu(&mut self) {
         self.renderer = None;
+    }
+
+    fn take_over(&mut self, earlier: Box<dyn Any>) {
+        let Ok(earlier) = earlier.downcast::<Self>() else { return };
+        (self.follow, self.pointer, self.is_scrolled) = (earlier.follow, earlier.pointer, earlier.is_scrolled);
+        self.visit.take_over(earlier.visit, &earlier.regions);
     }
 
     fn look(&mut self, view: &Value) -> Result<(), String> {

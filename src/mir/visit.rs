@@ -44,6 +44,15 @@ impl Visit {
         (self.player, self.landing) = (None, Some(cell.clamp(map.min, map.max - 1)));
     }
 
+    /// Keeps where the visitor has been, unless the player was only put down on cells that had not loaded.
+    pub fn take_over(&mut self, earlier: Self, its_regions: &Regions) {
+        if earlier.has_moved || earlier.player.as_ref().is_some_and(|player| its_regions.is_walkable(player.pose.to)) {
+            (self.player, self.has_moved, self.doors) = (earlier.player, earlier.has_moved, earlier.doors);
+            (self.landing, self.order) = (earlier.landing, earlier.order);
+        }
+        (self.start, self.extras, self.actors) = (earlier.start.or(self.start), earlier.extras, None);
+    }
+
     pub fn order(&mut self, order: Order) {
         (self.order, self.has_moved) = (Some(order), true);
     }

@@ -37,7 +37,7 @@ pub enum Input {
 }
 
 /// The keys held down, by their `KeyboardEvent.code`.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Keys(Vec<String>);
 
 impl Keys {

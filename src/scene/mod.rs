@@ -6,7 +6,7 @@ mod marks;
 mod report;
 mod spot;
 
-use std::rc::Rc;
+use std::{any::Any, rc::Rc};
 
 use futures_util::future::LocalBoxFuture;
 use glam::{DVec2, Vec2};
@@ -71,7 +71,7 @@ pub struct Place {
     pub height: Option<f64>,
 }
 
-pub trait Scene: Inspect {
+pub trait Scene: Inspect + Any {
     fn input(&mut self, input: Input, viewport: Viewport);
 
     /// Moves things, starts loads and collects the finished ones. It is called after any input, API call, resize or
@@ -83,6 +83,9 @@ pub trait Scene: Inspect {
 
     /// The device is lost: drop all that was made on it.
     fn forget_gpu(&mut self);
+
+    /// Carries on from a scene of the same map, whose view it has been given already.
+    fn take_over(&mut self, _earlier: Box<dyn Any>) {}
 
     /// Goes exactly there or, on an error, nowhere.
     fn look(&mut self, view: &Value) -> Result<(), String>;

@@ -14,16 +14,23 @@ pub trait Host {
     /// Asks for the scene to be updated soon.
     fn wake(&self);
 
-    /// Runs an encoded job in a worker; jobs with the same `affinity` get the same one. The error is why it died.
+    /// Runs an encoded job in a worker; jobs with the same `affinity` get the same one.
     fn run(
         &self,
-        name: &str,
+        name: &'static str,
         request: &[u8],
         affinity: Option<&str>,
-    ) -> LocalBoxFuture<'static, Result<Vec<u8>, String>>;
+    ) -> LocalBoxFuture<'static, Result<Vec<u8>, NoReply>>;
 
     /// The size of a loose file on the user's own disk.
     fn local_size(&self, url: &str) -> LocalBoxFuture<'static, u64>;
+}
+
+pub enum NoReply {
+    /// The viewer has been disposed.
+    Stopped,
+    KilledWorker,
+    NoWorker,
 }
 
 #[derive(Clone)]
@@ -66,11 +73,22 @@ impl Loader {
 }
 
 /// A worker's reply. `file` takes the blame if there is none.
-pub fn decode_reply<T: DeserializeOwned>(file: String, reply: Result<Vec<u8>, String>) -> Result<T, LoadError> {
-    let decode = |bytes: Vec<u8>| {
-        postcard::from_bytes(&bytes).map_err(|_| "the page and its worker are of different builds".to_owned())
+pub fn decode_reply<T: DeserializeOwned>(file: String, reply: Result<Vec<u8>, NoReply>) -> Result<T, LoadError> {
+    let decoded = reply.map(|bytes| postcard::from_bytes(&bytes).ok());
+    match decoded {
+        Ok(Some(result)) => result,
+        failed => Err(blame(file, failed.err())),
+    }
+}
+
+fn blame(file: String, no_reply: Option<NoReply>) -> LoadError {
+    let (failure, cause) = match no_reply {
+        None => (Failure::Unreadable, "could not be decoded: the page and its worker are of different builds"),
+        Some(NoReply::Stopped) => (Failure::Unreadable, "was not read: the viewer has been disposed"),
+        Some(NoReply::KilledWorker) => (Failure::Unreadable, "could not be decoded: its worker stopped, twice"),
+        Some(NoReply::NoWorker) => (Failure::Network, "could not be decoded: the viewer's worker does not start"),
     };
-    reply.and_then(decode).unwrap_or_else(|cause| Err(LoadError { file, failure: Failure::Unreadable, cause }))
+    LoadError { file, failure, cause: cause.to_owned() }
 }
 
 pub struct Task<T> {

@@ -6,6 +6,6 @@ mod problems;
 mod ring_cache;
 
 pub use catalog::Catalog;
-pub use loader::{Host, Loader, Task, decode_reply};
+pub use loader::{Host, Loader, NoReply, Task, decode_reply};
 pub use problems::Problems;
 pub use ring_cache::{Limits, Loaded, RingCache, TileCounts, TileKey, TileStatus};

@@ -1,6 +1,7 @@
 use std::{cell::RefCell, rc::Rc};
 
 use realmview_formats::Problem;
+use realmview_worker::FETCH_FAILED;
 
 /// Enough for every tile of a map, and few enough that junk cannot fill the memory.
 const MAX_PROBLEMS: usize = 5000;
@@ -21,7 +22,10 @@ impl Problems {
     pub fn report(&self, problem: impl Into<Problem>) {
         let problem = Problem { map: self.map.clone(), ..problem.into() };
         let mut list = self.list.borrow_mut();
-        let same = |known: &Problem| known.file == problem.file && known.message == problem.message;
+        // A host can fail in another way each time.
+        let are_fetches = |known: &Problem| known.code == FETCH_FAILED && problem.code == FETCH_FAILED;
+        let same =
+            |known: &Problem| known.file == problem.file && (known.message == problem.message || are_fetches(known));
         if list.len() < MAX_PROBLEMS && !list.iter().any(same) {
             list.push(problem);
         }

@@ -26,6 +26,6 @@ impl Viewer {
                 on_progress.as_ref().map(|tell| tell.call2(&JsValue::NULL, &done.into(), &total.into()));
             })
         });
-        future_to_promise(async { JSON::parse(&checked?.await.map_err(|error| js::error(error.to_string()))?) })
+        future_to_promise(async { JSON::parse(&checked?.await.map_err(|error| js::load_error(&error))?) })
     }
 }

@@ -149,15 +149,15 @@ impl Shell {
         let began_ms = js::now_ms();
         let since = |then_ms: f64| (began_ms - then_ms) / 1e3;
         let visible = self.measure();
-        let update = |scene: &mut dyn crate::scene::Scene| {
-            scene.update(&Tick {
-                viewport: self.viewport.get(),
-                clock: since(frames.started_ms),
-                elapsed: frames.running_since_ms.get().map_or(USUAL_STEP_SECONDS, since).min(LONGEST_STEP_SECONDS),
-                keys: &self.keys.borrow(),
-            })
+        let tick = Tick {
+            viewport: self.viewport.get(),
+            clock: since(frames.started_ms),
+            elapsed: frames.running_since_ms.get().map_or(USUAL_STEP_SECONDS, since).min(LONGEST_STEP_SECONDS),
+            keys: &self.keys.borrow().clone(),
         };
-        let Status { changed, pending, tick_again_in, leave_for } = self.with_scene(update).unwrap_or_default();
+        let is_mending = self.mend(&tick);
+        let Status { changed, pending, tick_again_in, leave_for } =
+            self.with_scene(|scene| scene.update(&tick)).unwrap_or_default();
         if changed || must_draw {
             frames.drawn_at.take();
         }
@@ -176,6 +176,7 @@ impl Shell {
         }
 
         let pending = pending
+            + u32::from(is_mending)
             + u32::from(self.source.borrow().is_opening() || self.screen.borrow().as_ref().is_none_or(Screen::is_lost));
         if pending == 0 && to_draw().is_none() {
             for (frame, _) in frames.waiting.borrow_mut().iter_mut() {

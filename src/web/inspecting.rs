@@ -109,7 +109,7 @@ impl Viewer {
         let catalog = self.0.source.borrow().catalog.clone();
         future_to_promise(async move {
             let Some(catalog) = catalog else { return Ok(js_sys::Array::new().into()) };
-            Ok(to_js(&catalog.search(is_library).await.map_err(|error| js::error(error.to_string()))?))
+            Ok(to_js(&catalog.search(is_library).await.map_err(|error| js::load_error(&error))?))
         })
     }
 
@@ -128,11 +128,11 @@ impl Viewer {
 }
 
 impl Shell {
-    async fn ask<T: Tool>(&self, tool: T) -> Result<T::Output, JsValue> {
+    async fn ask<T: Tool>(self: &Rc<Self>, tool: T) -> Result<T::Output, JsValue> {
         if self.is_disposed() {
             return Err(js::error("this viewer has been disposed"));
         }
-        self.run_tool(tool, ignore_progress).await.map_err(|error| js::error(error.to_string()))
+        self.run_tool(tool, ignore_progress).await.map_err(|error| js::load_error(&error))
     }
 
     /// False if a listener has kept the tap from the scene.

@@ -1,9 +1,9 @@
 //! Values, errors, time and listeners across the border to JavaScript.
 
-use js_sys::{Array, Object, Promise};
+use js_sys::{Array, Object};
+use realmview_worker::{Failure, LoadError};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
 use web_sys::{AddEventListenerOptions, DomException, Event, EventTarget};
 
 use crate::settings::Value;
@@ -16,11 +16,10 @@ pub fn now_ms() -> f64 {
     window().performance().map_or(0.0, |performance| performance.now())
 }
 
-pub async fn sleep(ms: f64) {
-    let timer = Promise::new(&mut |resolve, _| {
-        let _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&resolve, ms.ceil() as i32);
-    });
-    let _ = JsFuture::from(timer).await;
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = console, js_name = error)]
+    pub fn log_error(message: &str);
 }
 
 pub fn error(message: impl AsRef<str>) -> JsValue {
@@ -28,7 +27,17 @@ pub fn error(message: impl AsRef<str>) -> JsValue {
 }
 
 pub fn abort_error(message: &str) -> JsValue {
-    DomException::new_with_message_and_name(message, "AbortError").map_or_else(|error| error, Into::into)
+    named_error("AbortError", message)
+}
+
+pub fn named_error(name: &str, message: &str) -> JsValue {
+    DomException::new_with_message_and_name(message, name).map_or_else(|error| error, Into::into)
+}
+
+/// A `NetworkError` if the file did not arrive.
+pub fn load_error(failed: &LoadError) -> JsValue {
+    let message = failed.to_string();
+    if failed.failure == Failure::Network { named_error("NetworkError", &message) } else { error(message) }
 }
 
 pub fn to_js(value: &impl Serialize) -> JsValue {

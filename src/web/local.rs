@@ -88,8 +88,8 @@ impl LocalFiles {
         let name = percent_decode_str(name).decode_utf8_lossy().into_owned();
         let request = Unpack { root_url: format!("{root}/"), generation: self.generation.get(), name, range };
         let request = postcard::to_allocvec(&request).unwrap_or_default();
-        let answerer = answerer(Rc::downgrade(&self), None, Rc::new(|_, _| ()));
-        let reply = self.workers.run(Unpack::NAME, &request, Place::Tools, answerer).await;
+        let answerer = answerer(Rc::downgrade(&self), None, Rc::new(drop));
+        let reply = self.workers.run(Unpack::NAME, &request, Place::Tools, Default::default(), answerer).await;
         match decode_reply::<ByteBuf>(url, reply) {
             Ok(bytes) => Uint8Array::from(bytes.as_slice()).into(),
             Err(error) if error.failure == Failure::Missing => JsValue::NULL,

@@ -12,9 +12,10 @@ use web_sys::Url;
 
 use super::js::{self, from_js, to_js};
 use super::local::name_of;
+use super::session::Session;
 use super::shell::{Shell, Shown};
 use super::text;
-use crate::scene::{Context, Destination};
+use crate::scene::{Context, Destination, View};
 use crate::settings::{Settings, Value};
 use crate::stream::{Catalog, Problems};
 
@@ -35,19 +36,34 @@ impl Source {
     pub fn is_opening(&self) -> bool {
         self.opening.is_some()
     }
+}
 
-    fn conclude(&mut self, loaded: Result<Loaded, JsValue>, has_map: bool) -> Result<(Shown, Problems), JsValue> {
-        if loaded.is_err() && has_map {
-            self.root_urls.clone_from(&self.shown_root_urls);
-        }
-        let (shown, problems, catalog) = loaded?;
-        self.shown_root_urls.clone_from(&self.root_urls);
-        self.catalog = Some(catalog);
-        Ok((shown, problems))
+/// A map that is ready to be shown.
+pub struct Loaded {
+    pub shown: Shown,
+    problems: Problems,
+    catalog: Catalog,
+    /// The last that it was given while it loaded out of sight.
+    pub last_view: Option<View>,
+}
+
+/// Why a map did not open.
+pub enum Refusal {
+    File(LoadError),
+    Request(JsValue),
+}
+
+impl From<LoadError> for Refusal {
+    fn from(error: LoadError) -> Self {
+        Self::File(error)
     }
 }
 
-type Loaded = (Shown, Problems, Catalog);
+impl From<String> for Refusal {
+    fn from(message: String) -> Self {
+        Self::Request(js::error(message))
+    }
+}
 
 /// Takes back the settings of an opening that fails or is overtaken.
 struct UndoSettings<'a>(&'a dyn Settings, Option<Value>);
@@ -66,7 +82,7 @@ impl Drop for Opening {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     data: Option<JsValue>,
     is_reload: bool,
@@ -78,6 +94,10 @@ pub struct Request {
 impl Request {
     pub fn reload() -> Self {
         Self { is_reload: true, ..Self::default() }
+    }
+
+    pub fn of_map(map: Option<String>) -> Self {
+        Self { map, ..Self::default() }
     }
 
     pub fn parse(js_options: &JsValue) -> Result<Self, String> {
@@ -128,27 +148,41 @@ impl Shell {
         let shell = Rc::clone(self);
         let (work, abort) = abortable(Rc::clone(self).load(request));
         self.source.borrow_mut().opening = Some(Opening(abort));
+        self.mending.take();
         self.wake();
         async move {
             let loaded = work.await.map_err(|_| js::abort_error("another map was opened instead"))?;
             shell.source.borrow_mut().opening = None;
             shell.wake();
-            let has_map = shell.shown.borrow().is_some();
-            let (shown, problems) = shell.source.borrow_mut().conclude(loaded, has_map)?;
-            shell.local.keep_only(shell.source.borrow().root_urls.clone());
-            shell.shown.replace(Some(shown));
-            shell.problems.replace(problems);
-            shell.frames.start_over();
-            shell.emit("map", &to_js(&shell.map_info()));
-            shell.emit("settings", &to_js(&shell.settings().values()));
+            if loaded.is_err() && shell.shown.borrow().is_some() {
+                let source = &mut *shell.source.borrow_mut();
+                source.root_urls.clone_from(&source.shown_root_urls);
+            }
+            shell.show(loaded?);
             Ok(())
         }
     }
 
-    pub fn leave_for(self: &Rc<Self>, Destination { map, view }: Destination) {
-        let opened = self.open(Request { map: Some(map), view: Some(view), ..Request::default() });
-        // A map that cannot be opened is among the problems.
+    /// A map that cannot be opened is among the problems.
+    pub fn open_unasked(self: &Rc<Self>, request: Request) {
+        let opened = self.open(request);
         wasm_bindgen_futures::spawn_local(async { opened.await.unwrap_or_default() });
+    }
+
+    pub fn leave_for(self: &Rc<Self>, Destination { map, view }: Destination) {
+        self.open_unasked(Request { map: Some(map), view: Some(view), ..Request::default() });
+    }
+
+    pub fn show(&self, Loaded { shown, problems, catalog, .. }: Loaded) {
+        let root_urls = self.source.borrow().root_urls.clone();
+        self.local.keep_only(root_urls.clone());
+        self.source.borrow_mut().shown_root_urls = root_urls;
+        self.source.borrow_mut().catalog = Some(catalog);
+        self.shown.replace(Some(shown));
+        self.problems.replace(problems);
+        self.frames.start_over();
+        self.emit("map", &to_js(&self.map_info()));
+        self.emit("settings", &to_js(&self.settings().values()));
     }
 
     pub fn map_info(&self) -> Option<MapInfo> {
@@ -156,31 +190,52 @@ impl Shell {
     }
 
     async fn load(self: Rc<Self>, mut request: Request) -> Result<Loaded, JsValue> {
-        let report = |error: LoadError| {
-            self.problems.borrow().report(error.clone());
-            js::error(error.to_string())
-        };
-        if let Some(data) = &request.data {
-            let root_urls = self.root_urls(data).await?;
+        if let Some(data) = request.data.take() {
+            let root_urls = self.root_urls(&data).await?;
             self.source.borrow_mut().root_urls = root_urls;
         }
+        if request.is_reload {
+            let root_urls = self.source.borrow().root_urls.clone();
+            self.local.refresh(root_urls).await?;
+            request.map = self.shown.borrow().as_ref().map(|shown| shown.map.name.clone());
+        }
+        self.load_map(&request, Session::new(&self, 0)).await.map_err(|(refusal, session)| match refusal {
+            Refusal::Request(error) => error,
+            Refusal::File(error) => {
+                self.problems.borrow().report(error.clone());
+                if self.shown.borrow().is_none() {
+                    self.mending.borrow_mut().after_failed_open(request, session);
+                }
+                js::load_error(&error)
+            }
+        })
+    }
+
+    /// An error comes with the session that met it.
+    pub async fn load_map(
+        &self,
+        request: &Request,
+        mut session: Rc<Session>,
+    ) -> Result<Loaded, (Refusal, Rc<Session>)> {
+        loop {
+            let refusal = match self.load_in(&session, request).await {
+                Ok(loaded) => return Ok(loaded),
+                Err(refusal) => refusal,
+            };
+            session = session.restart().ok_or((refusal, session))?;
+        }
+    }
+
+    async fn load_in(&self, session: &Rc<Session>, request: &Request) -> Result<Loaded, Refusal> {
         let mut root_urls = self.source.borrow().root_urls.clone();
         if root_urls.is_empty() {
-            root_urls.push(root_url(DEFAULT_ROOT).map_err(js::error)?);
+            root_urls.push(root_url(DEFAULT_ROOT)?);
         }
-        if request.is_reload {
-            self.local.refresh(root_urls.clone()).await?;
-        }
-        self.workers.start_session();
-        let catalog = Catalog::open(&self.loader, &root_urls).await.map_err(report)?;
+        let catalog = Catalog::open(&session.loader(), &root_urls).await?;
         if self.shown.borrow().is_none() {
             self.source.borrow_mut().catalog = Some(catalog.clone());
         }
 
-        let shown_map = || self.shown.borrow().as_ref().map(|shown| shown.map.name.clone());
-        if request.is_reload {
-            request.map = shown_map();
-        }
         let faults: Vec<_> = catalog.heads().flat_map(|(_, head)| head.faults.clone()).collect();
         let wanted = request.map.as_deref().map(path::normalize);
         let is_wanted = |map: &MapEntry| wanted.as_ref().is_none_or(|wanted| path::normalize(&map.name) == *wanted);
@@ -191,32 +246,32 @@ impl Shell {
                 .map_or("(.wdt, .adt or .map file)".to_owned(), |name| format!("called \"{name}\""));
             let names: Vec<_> = root_urls.iter().map(|url| name_of(url)).collect();
             let causes: String = faults.iter().map(|fault| format!("; {fault}")).collect();
-            js::error(format!("there is no map {which} in {}{causes}", names.join(", ")))
+            format!("there is no map {which} in {}{causes}", names.join(", "))
         })?;
         let settings = self.games.settings(map.kind);
         let mut undo = UndoSettings(settings, request.settings.as_ref().map(|_| settings.values()));
         if let Some(patch) = &request.settings {
-            settings.apply(patch).map_err(js::error)?;
+            settings.apply(patch)?;
         }
         let problems = Problems::of_map(&map.name);
         faults.into_iter().for_each(|fault| problems.report(fault));
         let context = Context {
-            loader: self.loader.clone(),
+            loader: session.loader(),
             catalog: catalog.clone(),
             builtin_root: self.builtin_root.clone(),
             problems: problems.clone(),
             rasterize_text: Rc::new(text::rasterize),
             has_bc: self.screen.borrow().as_ref().is_some_and(|screen| screen.gpu.has_bc()),
         };
-        let mut scene = self.games.open(context, &map).await.map_err(report)?;
-        if request.is_reload {
-            // As it is by now, since the old picture could be steered all the while.
-            request.view = self.with_scene(|scene| from_js(&to_js(&scene.view())));
-        }
-        if let Some(view) = &request.view {
-            scene.look(view).map_err(js::error)?;
+        let mut scene = self.games.open(context, &map).await?;
+        // As it is by now, since the old picture could be steered all the while.
+        let kept_view = self.with_scene(|scene| scene.view()).filter(|_| request.is_reload);
+        let view = kept_view.map(|view| from_js(&to_js(&view))).or_else(|| request.view.clone());
+        if let Some(view) = &view {
+            scene.look(view)?;
         }
         undo.1 = None;
-        Ok((Shown { map, scene }, problems, catalog))
+        let shown = Shown { map, scene, session: Rc::clone(session), is_steered: view.is_some() };
+        Ok(Loaded { shown, problems, catalog, last_view: None })
     }
 }

@@ -2,9 +2,10 @@
 
 use std::rc::{Rc, Weak};
 
+use realmview_worker::browser::sleep;
 use web_sys::{Event, HtmlCanvasElement};
 
-use super::js::{self, Listener};
+use super::js::Listener;
 use super::screen::Screen;
 use super::shell::Shell;
 
@@ -44,7 +45,7 @@ impl Shell {
     async fn replace_screen(self: Rc<Self>) {
         let mut cause = String::new();
         for pause_ms in PAUSES_MS {
-            js::sleep(pause_ms).await;
+            sleep(pause_ms).await;
             match Screen::new(&self.canvas).await {
                 _ if self.is_disposed() => return,
                 Ok(screen) => {

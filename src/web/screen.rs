@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures_channel::{mpsc, oneshot};
 use futures_util::StreamExt;
 use glam::{UVec2, Vec2};
+use realmview_worker::browser::sleep;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 
@@ -42,7 +43,7 @@ impl Screen {
         let adapter = instance.request_adapter(&options).await.map_err(|error| error.to_string())?;
         let gpu = Gpu::new(&adapter, &surface).await?;
         // By default wgpu panics, and a call can fail for no better reason than a loss not yet told of.
-        gpu.device.on_uncaptured_error(Arc::new(|error: wgpu::Error| console_error(&error.to_string())));
+        gpu.device.on_uncaptured_error(Arc::new(|error: wgpu::Error| js::log_error(&error.to_string())));
         Ok(Self { gpu, surface, size_px: UVec2::ZERO, gl })
     }
 
@@ -109,7 +110,7 @@ impl Screen {
             let Some(gl) = gl else { return done.await.unwrap_or_default() };
             // WebGL2 tells only when asked.
             while !gl.is_context_lost() && device.poll(wgpu::PollType::Poll).is_ok() && done.try_recv() == Ok(None) {
-                js::sleep(2.0).await;
+                sleep(2.0).await;
             }
         }
     }
@@ -127,7 +128,4 @@ extern "C" {
     type GlContext;
     #[wasm_bindgen(method, js_name = isContextLost)]
     fn is_context_lost(this: &GlContext) -> bool;
-
-    #[wasm_bindgen(js_namespace = console, js_name = error)]
-    fn console_error(message: &str);
 }

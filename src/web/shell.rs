@@ -5,33 +5,32 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use futures_util::future::LocalBoxFuture;
 use glam::UVec2;
 use js_sys::Function;
 use realmview_formats::index::{MapEntry, MapKind};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
+use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
 
 use super::frame_loop::FrameLoop;
 use super::js::{self, Listener, to_js};
 use super::local::LocalFiles;
+use super::mending::Mending;
 use super::opening::Source;
 use super::screen::Screen;
-use super::tools::answerer;
-use super::workers::{Place, Workers};
+use super::session::Session;
+use super::workers::Workers;
 use super::{input, recovery};
 use crate::games::Games;
 use crate::gpu::Viewport;
 use crate::scene::{Button, Input, Keys, Marks, Scene};
 use crate::settings::Settings;
-use crate::stream::{Host, Loader, Problems};
+use crate::stream::Problems;
 
 pub struct Shell {
     pub canvas: HtmlCanvasElement,
     pub events: EventTarget,
     pub workers: Rc<Workers>,
     pub local: Rc<LocalFiles>,
-    pub loader: Loader,
     pub games: Games,
     pub builtin_root: String,
     /// `None` while the device is lost, and once disposed.
@@ -40,6 +39,7 @@ pub struct Shell {
     pub viewport: Cell<Viewport>,
     pub source: RefCell<Source>,
     pub shown: RefCell<Option<Shown>>,
+    pub mending: RefCell<Mending>,
     pub problems: RefCell<Problems>,
     pub keys: RefCell<Keys>,
     pub marks: RefCell<Marks>,
@@ -54,6 +54,9 @@ pub struct Shell {
 pub struct Shown {
     pub map: MapEntry,
     pub scene: Box<dyn Scene>,
+    pub session: Rc<Session>,
+    /// The view is no longer one that the scene chose by itself.
+    pub is_steered: bool,
 }
 
 impl Shell {
@@ -80,12 +83,13 @@ impl Shell {
             listeners.push(Listener::new(&js::window(), "resize", move |_: Event| {
                 on_resize.upgrade().inspect(|shell| shell.wake());
             }));
+            let on_online = shell.clone();
+            listeners.push(Listener::new(&js::window(), "online", move |_: Event| {
+                let Some(shell) = on_online.upgrade() else { return };
+                shell.mending.borrow_mut().hurry();
+                shell.wake();
+            }));
             Self {
-                loader: Loader::new(Rc::new(BrowserHost {
-                    shell: shell.clone(),
-                    workers: Rc::clone(&workers),
-                    local: Rc::clone(&local),
-                })),
                 canvas,
                 events,
                 workers,
@@ -96,6 +100,7 @@ impl Shell {
                 viewport: Cell::new(viewport),
                 source: RefCell::default(),
                 shown: RefCell::default(),
+                mending: RefCell::default(),
                 problems: RefCell::default(),
                 keys: RefCell::default(),
                 marks: RefCell::default(),
@@ -117,6 +122,7 @@ impl Shell {
     pub fn dispose(&self) {
         self.is_disposed.set(true);
         self.source.take();
+        self.mending.take();
         self.shown.take();
         self.marks.take();
         self.screen.take();
@@ -129,6 +135,12 @@ impl Shell {
 
     pub fn with_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Option<T> {
         self.shown.borrow_mut().as_mut().map(|shown| call(shown.scene.as_mut()))
+    }
+
+    /// For a call that can move the camera.
+    pub fn steer(&self) {
+        self.shown.borrow_mut().iter_mut().for_each(|shown| shown.is_steered = true);
+        self.wake();
     }
 
     /// Those of the scene on show; before there is one, the terrain's.
@@ -146,8 +158,12 @@ impl Shell {
             return;
         }
         let before = matches!(input, Input::Key(_)).then(|| self.settings().values());
+        if let Input::Hover(_) = input {
+            self.wake()
+        } else {
+            self.steer()
+        }
         self.with_scene(|scene| scene.input(input, self.viewport.get()));
-        self.wake();
         // A key can stand for a setting.
         if before.is_some_and(|before| before != self.settings().values()) {
             self.emit("settings", &to_js(&self.settings().values()));
@@ -166,36 +182,5 @@ impl Shell {
 impl Drop for Shell {
     fn drop(&mut self) {
         self.dispose();
-    }
-}
-
-struct BrowserHost {
-    shell: Weak<Shell>,
-    workers: Rc<Workers>,
-    local: Rc<LocalFiles>,
-}
-
-impl Host for BrowserHost {
-    fn spawn(&self, future: LocalBoxFuture<'static, ()>) {
-        wasm_bindgen_futures::spawn_local(future);
-    }
-
-    fn wake(&self) {
-        self.shell.upgrade().inspect(|shell| shell.wake());
-    }
-
-    fn run(
-        &self,
-        name: &str,
-        request: &[u8],
-        affinity: Option<&str>,
-    ) -> LocalBoxFuture<'static, Result<Vec<u8>, String>> {
-        let answerer = answerer(Rc::downgrade(&self.local), None, Rc::new(|_, _| ()));
-        Box::pin(self.workers.run(name, request, Place::Decoder { affinity }, answerer))
-    }
-
-    fn local_size(&self, url: &str) -> LocalBoxFuture<'static, u64> {
-        let file = Rc::clone(&self.local).read(url.to_owned(), None);
-        Box::pin(async { file.await.dyn_into::<Blob>().map_or(0, |file| file.size() as u64) })
     }
 }

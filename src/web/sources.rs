@@ -12,6 +12,7 @@ use web_sys::Url;
 use super::js::{self, to_js};
 use super::local::name_of;
 use super::opening::{Request, root_url};
+use super::session::Session;
 use super::shell::Shell;
 use super::viewer::Viewer;
 use crate::stream::Catalog;
@@ -59,8 +60,8 @@ impl Viewer {
             let catalog = if data.is_undefined() {
                 shell.source.borrow().catalog.clone()
             } else {
-                let opened = Catalog::open(&shell.loader, &shell.root_urls(&data).await?).await;
-                Some(opened.map_err(|error| js::error(error.to_string()))?)
+                let opened = Catalog::open(&Session::new(&shell, 0).loader(), &shell.root_urls(&data).await?).await;
+                Some(opened.map_err(|error| js::load_error(&error))?)
             };
             let roots = catalog.iter().flat_map(Catalog::heads).map(|(url, head)| SourceInfo {
                 url: url.to_owned(),

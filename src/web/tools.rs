@@ -4,38 +4,49 @@ use std::rc::{Rc, Weak};
 
 use js_sys::Uint8Array;
 use realmview_tools::Tool;
+use realmview_worker::retry::Trouble;
 use realmview_worker::{LoadError, Question};
 use serde::Serialize;
 use wasm_bindgen::JsValue;
 
 use super::local::LocalFiles;
+use super::session::Session;
 use super::shell::Shell;
-use super::workers::{Answerer, Place};
-use crate::stream::{Catalog, decode_reply};
+use super::slot::Answerer;
+use super::workers::Place;
+use crate::stream::{Catalog, Host, decode_reply};
 
 impl Shell {
     /// Starts `tool` at once, on the sources that are open now. Dropping the future aborts it.
     pub fn run_tool<T: Tool, P: Fn(u32, u32) + 'static>(
-        &self,
+        self: &Rc<Self>,
         tool: T,
         progress: P,
     ) -> impl Future<Output = Result<T::Output, LoadError>> + use<T, P> {
         let catalog = self.source.borrow().catalog.clone();
         let maps = catalog.as_ref().map(Catalog::maps).unwrap_or_default();
         let request = postcard::to_allocvec(&(maps, tool)).unwrap_or_default();
-        let reply = self.workers.run(
-            T::NAME,
-            &request,
-            Place::Tools,
-            answerer(Rc::downgrade(&self.local), catalog, Rc::new(progress)),
-        );
+        let session = self.shown.borrow().as_ref().map(|shown| Rc::clone(&shown.session));
+        let session = session.unwrap_or_else(|| Session::new(self, 0));
+        let key = session.key;
+        let hear = Rc::new(move |news| match news {
+            Question::Progress { done, total } => progress(done, total),
+            Question::Trouble(Trouble::Replaced) => {
+                session.troubles.note(Trouble::Replaced);
+                session.wake();
+            }
+            _ => {}
+        });
+        let answerer = answerer(Rc::downgrade(&self.local), catalog, hear);
+        let reply = self.workers.run(T::NAME, &request, Place::Tools, key, answerer);
         async move { decode_reply(T::NAME.to_owned(), reply.await) }
     }
 }
 
-pub fn answerer(local: Weak<LocalFiles>, catalog: Option<Catalog>, progress: Rc<dyn Fn(u32, u32)>) -> Answerer {
+/// `hear` gets what needs no answer.
+pub fn answerer(local: Weak<LocalFiles>, catalog: Option<Catalog>, hear: Rc<dyn Fn(Question)>) -> Answerer {
     Rc::new(move |question| {
-        let (local, catalog, progress) = (local.upgrade(), catalog.clone(), Rc::clone(&progress));
+        let (local, catalog, hear) = (local.upgrade(), catalog.clone(), Rc::clone(&hear));
         Box::pin(async move {
             match (question, catalog) {
                 (Question::List(folder), Some(catalog)) => encode(&catalog.list(&folder).await),
@@ -44,11 +55,10 @@ pub fn answerer(local: Weak<LocalFiles>, catalog: Option<Catalog>, progress: Rc<
                     Some(local) => local.read(url, range).await,
                     None => JsValue::NULL,
                 },
-                (Question::Progress { done, total }, _) => {
-                    progress(done, total);
+                (news, _) => {
+                    hear(news);
                     JsValue::NULL
                 }
-                _ => JsValue::NULL,
             }
         })
     })

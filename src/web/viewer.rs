@@ -230,7 +230,7 @@ impl Viewer {
     }
 
     pub(super) fn change_scene<T>(&self, call: impl FnOnce(&mut dyn Scene) -> T) -> Result<T, JsValue> {
-        self.0.wake();
+        self.0.steer();
         self.ask_scene(call)
     }
 }

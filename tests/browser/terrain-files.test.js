@@ -132,7 +132,7 @@ test('missing and broken tiles and textures are named, and the rest is drawn', a
     [texture('blue_s')]: Buffer.alloc(0),
   });
   const faults = [
-    { match: 'vale_31_32.adt', status: 500 },
+    { match: 'vale_31_32.adt', status: 403 },
     { match: 'refused.blp', status: 404 },
   ];
   const { viewer, shot } = await open(t, files, { faults });

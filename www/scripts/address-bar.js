@@ -77,7 +77,8 @@ export class AddressBar {
     try {
       await this.#show(map, parseHash(location.hash));
     } catch (error) {
-      if (isSuperseded(error) || !location.hash) throw error;
+      const isOffline = error instanceof Error && error.name === 'NetworkError';
+      if (isSuperseded(error) || isOffline || !location.hash) throw error;
       // If the map opens without the hash, the fault was in the hash.
       await this.#show(map, { settings: [] });
       this.#notify(`This link is not valid, so you see the default view: ${messageOf(error)}`);

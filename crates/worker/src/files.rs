@@ -4,6 +4,8 @@ use futures_util::future::LocalBoxFuture;
 use realmview_formats::Problem;
 use serde::{Deserialize, Serialize};
 
+pub const FETCH_FAILED: &str = "fetch-failed";
+
 /// A file of a data root, and where to get it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileRef {
@@ -34,6 +36,11 @@ pub trait Files {
         range: Option<Range<u64>>,
     ) -> LocalBoxFuture<'a, Result<Vec<u8>, LoadError>>;
 
+    /// After a range of it was read, the size that the file has now, which an old index may not know.
+    fn size(&self, file: &FileRef) -> u64 {
+        file.size
+    }
+
     /// Decodes by a WHATWG encoding label, with U+FFFD for bytes that do not fit. `None` for an unknown label.
     fn decode_text(&self, bytes: &[u8], encoding: &str) -> Option<String>;
 }
@@ -62,7 +69,7 @@ impl From<LoadError> for Problem {
     fn from(error: LoadError) -> Self {
         let (code, fix) = match error.failure {
             Failure::Missing => ("missing-file", "Put the file back, or write the index again if it is gone for good."),
-            Failure::Network => ("fetch-failed", "Check the connection and the host, then reload."),
+            Failure::Network => (FETCH_FAILED, "Check the connection and the host."),
             Failure::Unreadable => ("unreadable-file", "Save the file again from its editor, or restore a sound copy."),
         };
         Self::error(code, error.file, error.cause, fix)

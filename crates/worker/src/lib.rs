@@ -10,9 +10,10 @@ mod job;
 pub mod mir;
 pub mod order;
 mod question;
+pub mod retry;
 pub mod terrain;
 
-pub use files::{Failure, FileRef, Files, LoadError};
+pub use files::{FETCH_FAILED, Failure, FileRef, Files, LoadError};
 pub use job::{Job, Picture};
 pub use question::{LOCAL_SCHEME, Question};
 

@@ -2,6 +2,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::retry::Trouble;
+
 /// Starts the address of a file on the user's own disk.
 pub const LOCAL_SCHEME: &str = "local:";
 
@@ -17,4 +19,6 @@ pub enum Question {
     Local { url: String, range: Option<Range<u64>> },
     /// Only tells how far the job is.
     Progress { done: u32, total: u32 },
+    /// Only tells what the page may be able to mend.
+    Trouble(Trouble),
 }

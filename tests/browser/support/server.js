@@ -2,7 +2,7 @@
 // `/roots/<number>/`.
 
 import { once } from 'node:events';
-import { createReadStream, statSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
 import { pipeline, Readable } from 'node:stream';
@@ -37,10 +37,26 @@ function fromFile(file) {
   );
 }
 
+/** Sends a body in one of the ways that go wrong after the headers. */
+async function mistreat(body, response, { cut, drip }) {
+  const bytes = Buffer.concat(await body.toArray());
+  if (!drip) return response.write(bytes.subarray(0, bytes.length >> 1), () => cut && response.destroy());
+  const step = Math.ceil(bytes.length / drip.pieces);
+  for (let at = 0; at < bytes.length; at += step) {
+    response.write(bytes.subarray(at, at + step));
+    await sleep(drip.ms, null, { ref: false });
+  }
+  response.end();
+}
+
 /**
- * `faults` is a list that a test may change at any time. Each has `match`, a RegExp or the end of a path, and any of:
- * `delay` (milliseconds, or a promise to wait for), `status`, `body` (bytes in place of the file), `ignoreRange`, and
- * `times` (how many requests it affects).
+ * `faults` is a list that a test may change at any time; the first that fits a request applies. Each has `match`, a
+ * RegExp or the end of a path, and any of:
+ * - `times`, how many requests it affects, and `when()`, which picks them;
+ * - `delay` (milliseconds, or a promise to wait for), `status`, `headers`, `ignoreRange`, and `cors: false`;
+ * - `body`, bytes in place of the file, or `prelude`, text before one of the site's scripts;
+ * - `reset`, which drops the connection at once, and `cut` and `stall`, which drop it or go silent in mid-body;
+ * - `short`, which sends half and declares no more, and `drip: {pieces, ms}`.
  */
 export async function startServer(t, { data = [], faults = [], cors = false } = {}) {
   mustExist(join(SITE, 'index.html'), 'run `cargo xtask site`');
@@ -59,31 +75,38 @@ export async function startServer(t, { data = [], faults = [], cors = false } = 
   const server = createServer(async (request, response) => {
     const path = decodeURIComponent(request.url.split('?')[0]).replace(/^\/$/, '/index.html');
     const logged = { path, range: request.headers.range, status: undefined, bytes: 0, aborted: false };
-    requests.push(logged);
+    requests.push(Object.assign(logged, { headers: request.headers, at: Date.now() }));
     response.on('close', () => {
       logged.aborted = !response.writableEnded;
     });
 
-    const fault = faults.find(({ match, times }) => times !== 0 && matches(match, path)) ?? {};
+    const fault =
+      faults.find(({ match, times, when }) => times !== 0 && matches(match, path) && (when?.() ?? true)) ?? {};
     if (fault.times) fault.times -= 1;
     await (typeof fault.delay === 'number' ? sleep(fault.delay, null, { ref: false }) : fault.delay);
+    if (fault.reset) response.destroy();
     if (response.destroyed) return;
 
     const headers = { 'cache-control': 'no-store', 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' };
-    if (cors) Object.assign(headers, { 'access-control-allow-origin': '*', 'access-control-expose-headers': '*' });
+    if (fault.cors ?? cors)
+      Object.assign(headers, { 'access-control-allow-origin': '*', 'access-control-expose-headers': '*' });
     const begin = (status, bytes = 0) => {
       Object.assign(logged, { status, bytes });
-      return response.writeHead(status, { ...headers, 'content-length': bytes });
+      return response.writeHead(status, { ...headers, ...fault.headers, 'content-length': bytes });
     };
 
-    const content = fault.body === undefined ? find(path) : fromBytes(Buffer.from(fault.body));
+    const body = fault.prelude ? `${fault.prelude}\n${readFileSync(join(SITE, path))}` : fault.body;
+    const content = body === undefined ? find(path) : fromBytes(Buffer.from(body));
     if (fault.status || !content) return begin(fault.status ?? 404).end();
     const range = !fault.ignoreRange && /^bytes=(\d+)-(\d*)$/.exec(logged.range ?? '');
     const start = range ? Number(range[1]) : 0;
-    const end = range?.[2] ? Math.min(Number(range[2]) + 1, content.size) : content.size;
-    if (start >= end) return begin(range ? 416 : 200).end();
+    const fullEnd = range?.[2] ? Math.min(Number(range[2]) + 1, content.size) : content.size;
+    const end = fault.short ? Math.ceil((start + fullEnd) / 2) : fullEnd;
+    if (start >= fullEnd) return begin(range ? 416 : 200).end();
     if (range) headers['content-range'] = `bytes ${start}-${end - 1}/${content.size}`;
-    pipeline(content.read(start, end), begin(range ? 206 : 200, end - start), () => {});
+    begin(range ? 206 : 200, end - start);
+    if (fault.cut || fault.stall || fault.drip) mistreat(content.read(start, end), response, fault);
+    else pipeline(content.read(start, end), response, () => {});
   });
 
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -96,7 +119,7 @@ export async function startServer(t, { data = [], faults = [], cors = false } = 
     url,
     roots: folders.map((_, number) => `${url}roots/${number}/`),
     faults,
-    /** `{path, range, status, bytes, aborted}`, in order of arrival. */
+    /** `{path, range, status, bytes, aborted, headers, at}`, in order of arrival. */
     requests,
     requestsFor: (pattern) => requests.filter(({ path }) => matches(pattern, path)),
   };

@@ -33,9 +33,9 @@ impl Job for LibraryJob {
         let read_start = |file| files.read(file, Some(0..FileStart::BYTES));
         let (start, index_start) = join(read_start(images), OptionFuture::from(index.as_ref().map(read_start))).await;
         let (start, index_start) = (start?, index_start.transpose()?);
-        let start = FileStart { bytes: &start, size: images.size };
+        let start = FileStart { bytes: &start, size: files.size(images) };
         let table =
-            index.as_ref().zip(index_start.as_deref()).map(|(file, bytes)| FileStart { bytes, size: file.size });
+            index.as_ref().zip(index_start.as_deref()).map(|(file, bytes)| FileStart { bytes, size: files.size(file) });
         let library = Library::parse(*container, start, table.unwrap_or(start)).map_err(|error| match index {
             Some(index) => images.unreadable(format!("with {}: {error}", index.path)),
             None => images.unreadable(error),
@@ -136,7 +136,7 @@ async fn finish<T>(
             return Ok(decoded.map_err(|error| error.to_string()));
         };
         let rest = start + bytes.len() as u64..start + at + needed;
-        let more = if rest.end <= file.size { files.read(file, Some(rest)).await? } else { Vec::new() };
+        let more = if rest.end <= files.size(file) { files.read(file, Some(rest)).await? } else { Vec::new() };
         if more.is_empty() {
             return Ok(Err("it runs past the end of the file".to_owned()));
         }

@@ -61,8 +61,9 @@ impl Job for MapJob {
     type Output = MapFile;
 
     async fn run(self, files: &dyn Files) -> Result<MapFile, LoadError> {
-        let Self(file) = self;
+        let Self(mut file) = self;
         let start = files.read(&file, Some(0..MapHeader::BYTES)).await?;
+        file.size = files.size(&file);
         let header = MapHeader::parse(&start, file.size).map_err(|error| file.unreadable(error))?;
         Ok(MapFile { file, header })
     }
