@@ -6,10 +6,11 @@ import { NEEDS_SAMPLES, SITE } from '../tests/browser/support/paths.js';
 import { startBrowser } from './browser.js';
 import { Host } from './host.js';
 import { decode } from './measures/decode.js';
+import { empty } from './measures/empty.js';
 import { flight } from './measures/flight.js';
 import { frame } from './measures/frame.js';
 import { download, load } from './measures/load.js';
-import { draws, terrainMemory } from './measures/memory.js';
+import { draws, mirMemory, terrainMemory } from './measures/memory.js';
 import { printFigures, printRow } from './report.js';
 import { SCENES } from './scenes.js';
 import { OUT, SIDES, serveCode, serveData } from './sides.js';
@@ -19,7 +20,7 @@ import { OUT, SIDES, serveCode, serveData } from './sides.js';
  * @property {import('playwright-core').Browser} browser
  * @property {Host} host
  * @property {any} scene One of `SCENES`, with its name.
- * @property {string} root The address of the scene's data.
+ * @property {ReturnType<typeof serveData>} data
  * @property {'webgpu' | 'webgl2'} backend
  * @property {import('./sides.js').Side[]} sides
  * @property {number[]} size
@@ -29,8 +30,9 @@ import { OUT, SIDES, serveCode, serveData } from './sides.js';
 /** Each gives the function that measures a scene, or nothing if it does not apply there. */
 const MEASURES = {
   frame: () => frame,
+  empty: ({ name }) => name === 'town' && empty,
   draws: ({ kind }) => kind === 'terrain' && draws,
-  memory: () => terrainMemory,
+  memory: ({ kind }) => (kind === 'mir' ? mirMemory : terrainMemory),
   decode: ({ kind }) => kind === 'terrain' && decode,
   load: () => load,
   flight: (scene) => scene.flight && flight,
@@ -92,7 +94,16 @@ try {
       continue;
     }
     printRow(scene.title, 'realmview', scene.baseline, 'baseline ÷ realmview');
-    const bench = { browser, host, scene, root: serveData(host, scene), backend, size, rounds, sides: chosen.side };
+    const bench = {
+      browser,
+      host,
+      scene,
+      data: serveData(host, scene, chosen.side),
+      backend,
+      size,
+      rounds,
+      sides: chosen.side,
+    };
     for (const measure of measures) printFigures(await measure(bench));
   }
 } finally {

@@ -12,6 +12,11 @@ const glide = (eye, target, by, turn) => (t) => ({
 
 const terrain = { kind: 'terrain', baseline: 'three.js', settings: { viewDistance: 533 } };
 
+/** The baseline draws the map alone. */
+const mir = { kind: 'mir', baseline: 'pixi.js', settings: { 'layers.actors': false, 'overlays.portals': false } };
+
+const scroll = (center, by) => (t) => ({ center: moved(center, by, t).map(Math.round), zoom: 1 });
+
 export const SCENES = {
   jade: {
     ...terrain,
@@ -30,5 +35,15 @@ export const SCENES = {
     hasFurtherTiles: true,
     along: glide([-400, -300, 170], [-100, -200, 90], [120, 40, 0], [0, 120, 0]),
     flight: glide([-1500, -300, 330], [-1200, -240, 200], [3000, 600, 0], [0, 0, 0]),
+  },
+  town: { ...mir, title: 'Demo town', folder: DEMO, map: 'town', cells: 120, along: scroll([2904, 1936], [480, 240]) },
+  d717: {
+    ...mir,
+    title: 'Mir 2 dungeon D717',
+    needsSamples: true,
+    folder: sample('mir/crystal'),
+    map: 'D717',
+    cells: 100,
+    along: scroll([2323, 651], [480, 240]),
   },
 };

@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { DEMO, mustExist, PROGRAM, SITE, WORKSPACE } from '../tests/browser/support/paths.js';
 import { formatHash } from '../www/scripts/link.js';
+import { prepare } from './mir/prepare.js';
 
 export const OUT = join(WORKSPACE, 'target/bench');
 const BASELINES = join(OUT, 'baselines');
@@ -22,7 +23,7 @@ export async function serveCode(host) {
   mkdirSync(BASELINES, { recursive: true });
   await build({
     absWorkingDir: join(WORKSPACE, 'bench'),
-    entryPoints: ['terrain/main.js', 'terrain/decoder.js'],
+    entryPoints: ['terrain/main.js', 'terrain/decoder.js', 'mir/main.js'],
     outbase: '.',
     outdir: BASELINES,
     bundle: true,
@@ -31,32 +32,64 @@ export async function serveCode(host) {
     minify: true,
     format: 'esm',
   });
-  for (const kind of ['terrain']) writeFileSync(join(BASELINES, kind, 'index.html'), BASELINE_PAGE);
+  for (const kind of ['terrain', 'mir']) writeFileSync(join(BASELINES, kind, 'index.html'), BASELINE_PAGE);
   host.addFolder('/', SITE);
   host.addFolder('/baselines/', BASELINES);
 }
 
 /**
- * Gives the address of the scene's data.
+ * Gives the addresses of the scene's own files and, for Mir, of what is prepared from them for the baseline.
  * @param {import('./host.js').Host} host
- * @param {{name: string, folder: string}} scene
+ * @param {{name: string, kind: string, folder: string, map: string}} scene
+ * @param {Side[]} sides
  */
-export function serveData(host, { name, folder }) {
-  if (folder === DEMO) return '/data/';
-  const [root, index] = [`/data/${name}/`, join(OUT, `${name}-index.json`)];
-  execFileSync(PROGRAM, ['index', folder, '--out', index], { stdio: 'pipe' });
-  host.addFolder(root, folder);
-  host.add(`${root}realmview.json`, () => readFileSync(index));
-  return root;
+export function serveData(host, { name, kind, folder, map }, sides) {
+  const data = { root: folder === DEMO ? '/data/' : `/data/${name}/` };
+  if (folder !== DEMO) {
+    const index = join(OUT, `${name}-index.json`);
+    execFileSync(PROGRAM, ['index', folder, '--out', index], { stdio: 'pipe' });
+    host.addFolder(data.root, folder);
+    host.add(`${data.root}realmview.json`, () => readFileSync(index));
+  }
+  if (kind === 'mir' && sides.includes('baseline')) {
+    const out = join(OUT, 'prepared', name);
+    data.prepared = { root: `/prepared/${name}/`, pages: prepare(folder, map, out) };
+    host.addFolder(data.prepared.root, out);
+  }
+  return data;
 }
 
-function address(side, { scene, root, backend }, view, settings) {
+function address(side, { scene, data, backend }, view, settings) {
   const { kind, map } = scene;
   if (side === 'baseline') {
-    return `/baselines/${kind}/?${new URLSearchParams({ scene: JSON.stringify({ root, map, view, settings }) })}`;
+    return `/baselines/${kind}/?${new URLSearchParams({ scene: JSON.stringify({ ...data, map, view, settings }) })}`;
   }
-  const query = new URLSearchParams({ panel: '0', backend, map, ...(scene.folder === DEMO ? {} : { data: root }) });
+  const query = new URLSearchParams({
+    panel: '0',
+    backend,
+    map,
+    ...(scene.folder === DEMO ? {} : { data: data.root }),
+  });
   return `/?${query}${formatHash({ view, settings: Object.entries({ ...settings, time: 0 }) })}`;
+}
+
+/**
+ * An empty tab with the meter, and a cache of its own.
+ * @param {import('./run.js').Bench} bench
+ * @param {Side} side
+ */
+export async function newPage(bench, side, size = bench.size) {
+  const page = await bench.browser.newPage({ viewport: { width: size[0], height: size[1] } });
+  page.setDefaultTimeout(600_000);
+  page.on('pageerror', (error) => {
+    throw new Error(`${side}: ${error.stack}`);
+  });
+  page.on('console', (message) => {
+    if (['error', 'warning'].includes(message.type()) && !/404|GPU stall/.test(message.text()))
+      console.error(`${side}: ${message.text()}`);
+  });
+  await page.addInitScript({ path: GPU_METER });
+  return page;
 }
 
 /**
@@ -66,15 +99,7 @@ function address(side, { scene, root, backend }, view, settings) {
  * @param {{size?: number[], view?: object, initScript?: () => void}} [options]
  */
 export async function open(bench, side, { size = bench.size, view = bench.scene.along(0), initScript } = {}) {
-  const page = await bench.browser.newPage({ viewport: { width: size[0], height: size[1] } });
-  page.setDefaultTimeout(600_000);
-  page.on('pageerror', (error) => {
-    throw new Error(`${side}: ${error.stack}`);
-  });
-  page.on('console', (message) => {
-    if (message.type() === 'error' && !message.text().includes('404')) console.error(`${side}: ${message.text()}`);
-  });
-  await page.addInitScript({ path: GPU_METER });
+  const page = await newPage(bench, side, size);
   if (initScript) await page.addInitScript(initScript);
   await page.goto(bench.host.url + address(side, bench, view, bench.scene.settings), { waitUntil: 'commit' });
   await page.waitForFunction(() => window.viewer, null, { polling: 50 });

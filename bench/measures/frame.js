@@ -1,9 +1,12 @@
 // A frame's cost while the camera moves over ground that has loaded.
 
 import { join } from 'node:path';
+import { Picture } from '../../tests/browser/support/picture.js';
 import { alternatePages, OUT, open, settle } from '../sides.js';
 
-const STEPS = { terrain: 4, mir: 120 };
+const STEPS = { terrain: 4, mir: 40 };
+const ROUNDS = { terrain: 3, mir: 7 };
+export const [WHOLE, CPU] = ['Whole frame, ms', 'CPU of the whole browser a frame, ms'];
 
 /**
  * Runs in the page. A frame lasts from the start of its animation frame until the GPU has finished it.
@@ -34,6 +37,24 @@ export async function timeFrames(views) {
   };
 }
 
+/**
+ * @param {import('../run.js').Bench} bench
+ * @param {import('playwright-core').Page} page
+ * @param {object[]} views
+ */
+export async function timePass({ browser }, page, views) {
+  const session = await browser.newBrowserCDPSession();
+  async function cpuMs() {
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    return processInfo.reduce((total, { cpuTime }) => total + cpuTime * 1e3, 0);
+  }
+  const before = await cpuMs();
+  const figures = await page.evaluate(timeFrames, views);
+  figures[CPU] = ((await cpuMs()) - before) / views.length;
+  await session.detach();
+  return figures;
+}
+
 /** @param {import('../run.js').Bench} bench */
 export function frame(bench) {
   const { scene } = bench;
@@ -41,13 +62,14 @@ export function frame(bench) {
   const path = Array.from({ length: steps + 1 }, (_, step) => scene.along(step / steps));
   async function prepare(side) {
     const page = await open(bench, side);
-    await page.screenshot({ path: join(OUT, `${scene.name}-${side}.png`) });
+    const picture = Picture.decode(await page.screenshot({ path: join(OUT, `${scene.name}-${side}.png`) }));
+    if (picture.distinctColours() < 20) throw new Error(`${side} drew a blank picture`);
     // One untimed pass compiles, loads and uploads all that the path needs.
     await page.evaluate(timeFrames, path.slice(1));
     await settle(page);
     return page;
   }
-  return alternatePages(bench, bench.rounds ?? 3, prepare, (page, round) =>
-    page.evaluate(timeFrames, (round % 2 ? path : path.toReversed()).slice(1)),
+  return alternatePages(bench, bench.rounds ?? ROUNDS[scene.kind], prepare, (page, round) =>
+    timePass(bench, page, (round % 2 ? path : path.toReversed()).slice(1)),
   );
 }

@@ -56,6 +56,23 @@ export const terrainMemory = (bench) =>
   });
 
 /** @param {import('../run.js').Bench} bench */
+export const mirMemory = (bench) =>
+  alternate(bench, 1, async (side) => {
+    const { along, cells } = bench.scene;
+    const page = await open(bench, side);
+    const screens = (length, step) => Array.from({ length: Math.ceil(length / step) }, (_, nth) => (nth + 0.5) * step);
+    const tour = screens(32 * cells, bench.size[1]).flatMap((y) =>
+      screens(48 * cells, bench.size[0]).map((x) => ({ center: [x, y] })),
+    );
+    const figures = {
+      'GPU memory, first screen, MB': await mostMegabytes(page, [along(0)]),
+      'GPU memory, most on a tour of the whole map, MB': await mostMegabytes(page, tour),
+    };
+    await page.close();
+    return figures;
+  });
+
+/** @param {import('../run.js').Bench} bench */
 export const draws = (bench) =>
   alternate(bench, 1, async (side) => {
     const view = bench.scene.along(0);
