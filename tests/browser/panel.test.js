@@ -122,8 +122,8 @@ describe('the panel', () => {
     assert.deepEqual(await violations(tab), []);
   });
 
-  test('fits a phone, works by keyboard alone and passes axe', async (t) => {
-    const url = `${await realmviewServe(t)}?map=town${STILL}`;
+  test('fits a phone, works by keyboard alone, holds still for reduced motion and passes axe', async (t) => {
+    const url = `${await realmviewServe(t)}?map=town`;
     const tab = await openPage(t, url, { backend, size: [320, 560], reducedMotion: 'reduce' });
     const { page, viewer, evaluate } = tab;
     const press = async (...keys) => {
@@ -132,10 +132,14 @@ describe('the panel', () => {
     const folded = await page.locator('#panel').boundingBox();
     assert.ok(folded.x >= 0 && folded.x + folded.width <= 320 && folded.height < 70);
 
+    assert.equal((await viewer.settings()).time, 0);
+
     await press('?');
     assert.ok((await page.getByRole('dialog').innerText()).includes((await viewer.help())[0].action));
     assert.deepEqual(await violations(tab), []);
     await press('Escape', 'Tab', 'Tab', 'Enter');
+    assert.equal(await page.locator('#invitation').isHidden(), true);
+    await press('Tab', 'Tab', 'Tab', 'Enter');
     assert.equal(await button(page, 'Controls').getAttribute('aria-expanded'), 'true');
 
     const before = (await viewer.overview()).camera;

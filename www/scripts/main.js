@@ -1,36 +1,39 @@
 import { AddressBar } from './address-bar.js';
-import { byId } from './dom.js';
-import { createViewer, isBackend } from './loader.js';
-import { messageOf, showFailure, showNotice } from './messages.js';
+import { withStyles } from './dom.js';
+import { startLanguage } from './language.js';
+import { isBackend } from './loader.js';
+import { followMaps, messageOf, showFailure, showNotice } from './messages.js';
+import { holdStill } from './settings.js';
+import { readSite } from './site.js';
+import { backend, canvas, starting } from './start.js';
+import { t } from './words.js';
 
-const query = new URLSearchParams(location.search);
-const hasPanel = query.get('panel') !== '0';
-/** @type {(text: string) => void} */
-const notify = hasPanel ? showNotice : console.info;
+const hasPanel = new URLSearchParams(location.search).get('panel') !== '0';
+/** @type {typeof showNotice} */
+const notify = hasPanel ? showNotice : (words) => console.info(String(words));
 
-function chosenBackend() {
-  const name = query.get('backend');
-  if (name && isBackend(name)) return name;
-  if (name) notify(`There is no back end “${name}”: the choices are webgpu and webgl2.`);
-  return undefined;
-}
+/** @param {unknown} error */
+const warn = (error) => notify(messageOf(error));
 
 async function start() {
-  const canvas = byId('view', HTMLCanvasElement);
-  const [viewer, panel] = await Promise.all([
-    createViewer(canvas, chosenBackend()),
-    hasPanel ? import('./panel/panel.js') : undefined,
-  ]);
-  viewer.addEventListener('error', (event) => showFailure('The viewer has stopped', event.detail));
+  const translated = startLanguage().catch(warn);
+  const site = readSite(notify);
+  if (backend && !isBackend(backend)) {
+    notify(t('There is no back end “{backend}”: the choices are webgpu and webgl2.', { backend }));
+  }
 
-  const data = query.getAll('data').filter(Boolean);
-  // `realmview publish --data-url` leaves this in the page.
-  const ownData = document.querySelector('meta[name=realmview-data]')?.getAttribute('content');
-  const addressBar = new AddressBar(viewer, ownData && data.length === 0 ? [ownData] : data, notify);
-  await addressBar.read();
-  const changes = document.querySelector('meta[name=realmview-changes]')?.getAttribute('content');
-  if (changes) (await import('./changes.js')).followChanges(viewer, changes, notify);
-  panel?.showPanel(viewer, data, (map) => addressBar.go(map), !changes && data.length === 0);
+  const viewer = await starting;
+  viewer.addEventListener('error', (event) => showFailure(t('The viewer has stopped'), event.detail));
+  followMaps(viewer);
+  holdStill(viewer);
+  const addressBar = new AddressBar(viewer, site, notify);
+  const [, panel] = await Promise.all([
+    addressBar.read(),
+    hasPanel ? withStyles(import('./panel/panel.js'), 'panel', 'controls', 'sources', 'inspect').catch(warn) : null,
+    site.changes && import('./changes.js').then((it) => it.followChanges(viewer, site.changes, notify), warn),
+    translated,
+  ]);
+  panel?.showPanel(viewer, addressBar, site);
   // Taking the focus inside a frame would take it from the page around it.
   if (window === top) canvas.focus({ focusVisible: false });
   window.viewer = viewer;
@@ -38,8 +41,6 @@ async function start() {
 
 start().catch((error) => {
   const lacksGpu = error?.name === 'NotSupportedError';
-  const advice = lacksGpu
-    ? ' Turn on hardware acceleration in its settings, or try a current Chrome, Firefox or Safari.'
-    : '';
-  showFailure('realmview cannot start', messageOf(error) + advice);
+  const advice = t('Turn on hardware acceleration in its settings, or try a current Chrome, Firefox or Safari.');
+  showFailure(t('realmview cannot start'), t(messageOf(error)), lacksGpu ? advice : '');
 });

@@ -1,9 +1,20 @@
-// What the page says over the canvas: the curtain, while there is no map to show, and a notice beside one.
+// What the page says over the canvas: the curtain, while there is no picture to show, and a notice beside one.
 
-import { byId } from './dom.js';
+import { byId, setText } from './dom.js';
+import { t } from './words.js';
+
+/** @import { Viewer } from './types.js' */
+/** @import { Words } from './words.js' */
+
+/** A Mir map's first frames are a few black quads. With more triangles than this, there is something to see. */
+const FEW_TRIANGLES = 100;
+/** A coarse level is few quads too, and can take long to finish. */
+const LONGEST_WAIT_MS = 3000;
 
 const curtain = byId('curtain');
 const notice = byId('notice');
+/** Counts what the curtain has said, so that one map's picture does not raise it on a later message. */
+let turns = 0;
 
 byId('retry').onclick = () => location.reload();
 byId('notice-close').onclick = hideNotice;
@@ -15,24 +26,63 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
 export const isSuperseded = (error) => error instanceof Error && error.name === 'AbortError';
 
 /**
- * @param {string} title
- * @param {string} text
+ * @param {string} state
+ * @param {Words[]} lines
  */
-export function showFailure(title, text) {
-  byId('curtain-title').textContent = title;
-  byId('curtain-text').textContent = text;
-  curtain.className = 'failed';
+function lowerCurtain(state, ...lines) {
+  for (const [nth, id] of ['title', 'text', 'advice'].entries()) setText(byId(`curtain-${id}`), lines[nth] ?? '');
+  curtain.className = state;
   curtain.hidden = false;
+  return ++turns;
 }
 
-export function raiseCurtain() {
-  curtain.hidden = true;
+/**
+ * @param {Words} title
+ * @param {Words} cause
+ * @param {Words} advice
+ */
+export function showFailure(title, cause, advice = '') {
+  lowerCurtain('failed', title, cause, advice);
 }
 
-/** @param {string} text */
-export function showNotice(text) {
+/**
+ * Keeps the curtain down from the opening of each map until it has a picture.
+ * @param {Viewer} viewer
+ */
+export function followMaps(viewer) {
+  /** @type {string | undefined} */
+  let shown;
+  viewer.addEventListener('map', ({ detail: map }) => {
+    const isSame = map?.name === shown;
+    shown = map?.name;
+    if (!map || (isSame && !curtain.classList.contains('failed'))) return;
+    const state = curtain.hidden ? 'loading late' : 'loading';
+    const turn = lowerCurtain(state, 'realmview', t('Opening {map}…', { map: map.title ?? map.name }));
+    const raise = () => {
+      if (turn === turns) Object.assign(curtain, { hidden: true, className: '' });
+    };
+    const began = performance.now();
+    const look = () => {
+      if (turn !== turns || curtain.hidden) return;
+      const { triangles, gpuMs } = viewer.stats();
+      const isDue = triangles > FEW_TRIANGLES || performance.now() - began > LONGEST_WAIT_MS;
+      if (gpuMs > 0 && isDue) raise();
+      else requestAnimationFrame(look);
+    };
+    viewer.settled().then(raise);
+    requestAnimationFrame(look);
+  });
+}
+
+/** @param {Words} words */
+export function showNotice(words) {
   notice.hidden = false;
-  byId('notice-text').textContent = text;
+  setText(byId('notice-text'), words);
+}
+
+/** @param {unknown} error */
+export function showError(error) {
+  if (!isSuperseded(error)) showNotice(messageOf(error));
 }
 
 export function hideNotice() {

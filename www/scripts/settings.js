@@ -36,11 +36,27 @@ export function flatten(settings) {
   return new Map(/** @type {Entry[]} */ (entries));
 }
 
+const wantsStillness = () => matchMedia('(prefers-reduced-motion: reduce)').matches;
+
 /**
+ * The viewer's own, but the clock stands still for a visitor who asks for reduced motion.
  * @param {Viewer} viewer
  * @returns {Entry[]}
  */
-export const defaults = (viewer) => viewer.controls().map((control) => [control.name, control.default]);
+export const defaults = (viewer) =>
+  viewer.controls().map(({ name, default: usual }) => [name, name === 'time' && wantsStillness() ? 0 : usual]);
+
+/**
+ * Stops the clock for such a visitor, when each kind of scene first opens.
+ * @param {Viewer} viewer
+ */
+export function holdStill(viewer) {
+  const seen = new Set();
+  viewer.addEventListener('map', ({ detail: map }) => {
+    if (wantsStillness() && !seen.has(map?.kind)) viewer.set({ time: viewer.settings().time ?? 0 });
+    seen.add(map?.kind);
+  });
+}
 
 /**
  * The settings that are not at their defaults.

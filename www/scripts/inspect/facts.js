@@ -1,82 +1,102 @@
 // Lays out what `inspect` tells.
 
-import { element } from '../dom.js';
+import { button, element } from '../dom.js';
+import { listOf, t } from '../words.js';
 import { canvasOf, describeImage, thumbnail } from './pixels.js';
 
 /** @import { CellInspection, CellLayer, GroundInspection, Pixels } from '../types.js' */
+/** @import { Words } from '../words.js' */
 
 /** The blend map's channel for each layer. The first layer takes what the others leave. */
-const CHANNELS = ['base', 'red', 'green', 'blue'];
+const CHANNELS = Object.entries({ base: t('base'), red: t('red'), green: t('green'), blue: t('blue') });
 
 /** @param {string} path */
 const fileName = (path) => path.slice(path.lastIndexOf('/') + 1);
 
-/** @param {string} text */
+/** @param {Words} text */
 const note = (text) => element('p', { className: 'note' }, text);
 
-/** @param {Record<string, string>} values */
-function factList(values) {
-  const rows = Object.entries(values).flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]);
-  return element('dl', {}, ...rows);
+/**
+ * Words of the viewer's, which are translated with blanks for their numbers: `{0} frames`.
+ * @param {string | null} english
+ */
+function told(english) {
+  /** @type {string[]} */
+  const numbers = [];
+  const key = (english ?? '').replace(/\d+/g, (number) => `{${numbers.push(number) - 1}}`);
+  return t(key, Object.fromEntries(numbers.entries()));
 }
 
-/** @param {Record<string, boolean>} flags */
-const namesOf = (flags) => Object.keys(flags).filter((name) => flags[name]);
+/** @param {(Words | false)[]} flags */
+const flagList = (...flags) => (flags.some(Boolean) ? listOf(flags.filter((flag) => flag !== false)) : t('none'));
+
+/** @param {GroundInspection} ground */
+function describeLiquid({ liquid, position }) {
+  if (!liquid) return t('none');
+  const depth = liquid.height - position[2];
+  const values = {
+    ...liquid,
+    kind: t(liquid.kind),
+    height: liquid.height.toFixed(2),
+    depth: Math.abs(depth).toFixed(1),
+  };
+  return depth < 0
+    ? t('{kind} (type {type}) at {height}, {depth} under the ground', values)
+    : t('{kind} (type {type}) at {height}, {depth} deep', values);
+}
 
 /** @param {GroundInspection} ground */
 export function describeGround(ground) {
-  const { position, area, areaNames, liquid, hole, impassable, shadow } = ground;
-  const depth = liquid ? liquid.height - position[2] : 0;
-  const facts = factList({
-    Height: `${position[2].toFixed(2)} yards`,
-    Tile: `${ground.tile.join(', ')} (${fileName(ground.file)})`,
-    Chunk: ground.chunk.join(', '),
-    Area: areaNames[0] ? `${areaNames[0]} (${area})` : String(area),
-    Liquid: liquid
-      ? `${liquid.kind} (type ${liquid.type}) at ${liquid.height.toFixed(2)}, ${Math.abs(depth).toFixed(1)} ${depth < 0 ? 'under the ground' : 'deep'}`
-      : 'none',
-    Flags: namesOf({ hole, impassable, 'in shadow': shadow }).join(', ') || 'none',
-  });
+  const { position, area, areaNames, hole, impassable, shadow } = ground;
+  const tile = ground.tile.join(', ');
+  const facts = [
+    [t('Height'), t('{height} yards', { height: position[2].toFixed(2) })],
+    [t('Tile'), `${tile} (${fileName(ground.file)})`],
+    [t('Chunk'), ground.chunk.join(', ')],
+    [t('Area'), areaNames[0] ? `${areaNames[0]} (${area})` : String(area)],
+    [t('Liquid'), describeLiquid(ground)],
+    [t('Flags'), flagList(hole && t('hole'), impassable && t('impassable'), shadow && t('in shadow'))],
+  ].flatMap(([name, value]) => [element('dt', {}, name), element('dd', {}, value)]);
   const layers = ground.layers.map(({ texture, weight, picture, note }, nth) =>
     element(
       'li',
-      { className: CHANNELS[nth] },
+      { className: CHANNELS[nth][0] },
       thumbnail(picture),
       element(
         'div',
         {},
         element('strong', {}, fileName(texture)),
         element('small', {}, texture.slice(0, -fileName(texture).length)),
-        element('small', { className: 'fault' }, note ?? ''),
+        element('small', { className: 'fault' }, told(note)),
       ),
-      element('span', { className: 'weight' }, `${Math.round(weight * 100)}%`, element('small', {}, CHANNELS[nth])),
+      element('span', { className: 'weight' }, `${Math.round(weight * 100)}%`, element('small', {}, CHANNELS[nth][1])),
     ),
   );
   const maps = [
-    chunkMap(ground.blendMap, 'Blend map', ground.withinChunk),
-    chunkMap(ground.shadowMap, 'Shadow', ground.withinChunk),
+    chunkMap(ground.blendMap, t('Blend map'), ground.withinChunk),
+    chunkMap(ground.shadowMap, t('Shadow'), ground.withinChunk),
   ];
   return {
-    title: areaNames[0] ?? `Tile ${ground.tile.join(', ')}`,
+    title: areaNames[0] ?? t('Tile {tile}', { tile }),
     subtitle: areaNames.slice(1).join(', ') || position.map((yards) => yards.toFixed(1)).join(', '),
     parts: [
-      facts,
-      layers[0] ? element('ul', { ariaLabel: 'Textures' }, ...layers) : note('This chunk has no textures.'),
+      element('dl', {}, ...facts),
+      layers[0] ? element('ul', { ariaLabel: t('Textures') }, ...layers) : note(t('This chunk has no textures.')),
       element('div', { className: 'chunk-maps' }, ...maps),
-      ...ground.notes.map(note),
+      ...ground.notes.map(told).map(note),
     ],
   };
 }
 
 /**
  * @param {Pixels} pixels
- * @param {string} caption
+ * @param {Words} caption
  * @param {[number, number]} spot
  */
 function chunkMap(pixels, caption, [east, south]) {
   const ring = element('span');
   Object.assign(ring.style, { left: `${east * 100}%`, top: `${south * 100}%` });
-  const picture = element('div', {}, canvasOf(pixels, `${caption} of the chunk, north up`), ring);
+  const picture = element('div', {}, canvasOf(pixels, t('{caption} of the chunk, north up', { caption })), ring);
   return element('figure', {}, picture, element('figcaption', {}, caption));
 }
 
@@ -85,10 +105,14 @@ function chunkMap(pixels, caption, [east, south]) {
  * @param {(layer: CellLayer) => void} browse
  */
 export function describeCell({ position, blocked, door, light, layers }, browse) {
-  const flags = namesOf({ blocked, walkable: !blocked, [`door ${door}`]: door > 0, [`light ${light}`]: light > 0 });
+  const flags = flagList(
+    blocked ? t('blocked') : t('walkable'),
+    door > 0 && t('door {door}', { door }),
+    light > 0 && t('light {light}', { light }),
+  );
   const items = layers.map((layer) => {
-    const name = `${layer.file ? fileName(layer.file) : 'Image'} #${layer.image}`;
-    const details = [...(layer.found ? [describeImage(layer.found)] : []), ...layer.flags];
+    const name = t('{file} #{image}', { file: layer.file ? fileName(layer.file) : t('Image'), image: layer.image });
+    const details = [...(layer.found ? [describeImage(layer.found)] : []), ...layer.flags.map(told)];
     return element(
       'li',
       {},
@@ -96,18 +120,22 @@ export function describeCell({ position, blocked, door, light, layers }, browse)
       element(
         'div',
         {},
-        element('small', {}, `${layer.layer}, library ${layer.library}`),
+        element('small', {}, t('{layer}, library {library}', { layer: t(layer.layer), library: layer.library })),
         layer.file
-          ? element('button', { type: 'button', title: `Browse ${layer.file}`, onclick: () => browse(layer) }, name)
+          ? button(() => browse(layer), { title: t('Browse {file}', { file: layer.file }) }, name)
           : element('strong', {}, name),
-        element('small', {}, details.join(', ')),
-        element('small', { className: 'fault' }, layer.note ?? ''),
+        element('small', {}, listOf(details)),
+        element('small', { className: 'fault' }, told(layer.note)),
       ),
     );
   });
   return {
-    title: `Cell ${position.join(', ')}`,
-    subtitle: flags.join(', '),
-    parts: [items[0] ? element('ul', { ariaLabel: 'Layers' }, ...items) : note('This cell has no images.')],
+    title: t('Cell {cell}', { cell: position.join(', ') }),
+    subtitle: flags,
+    parts: [
+      items[0]
+        ? element('ul', { className: 'layers', ariaLabel: t('Layers') }, ...items)
+        : note(t('This cell has no images.')),
+    ],
   };
 }

@@ -1,28 +1,34 @@
 // The card that tells about one spot.
 
-import { byId, element } from '../dom.js';
+import { byId, element, setText } from '../dom.js';
 import { messageOf } from '../messages.js';
+import { t } from '../words.js';
 import { describeCell, describeGround } from './facts.js';
 
-/** @import { MapLocation, Viewer } from '../types.js' */
+/** @import { CellLayer, MapLocation, Viewer } from '../types.js' */
 
 /** Narrower than this, the open card would cover the ground that a Mir player is walking on. */
 const NARROW = '(max-width: 900px)';
 const NOTHING_THERE = {
-  terrain: 'The map has no readable tile at this point.',
-  mir: 'This cell is outside the map.',
+  terrain: t('The map has no readable tile at this point.'),
+  mir: t('This cell is outside the map.'),
 };
 
 export class Inspector {
   #viewer;
+  #browse;
   #card = byId('spot');
   #body = byId('spot-body');
   /** @type {{map?: string, position: (number | undefined)[]} | undefined} */
   #shown;
 
-  /** @param {Viewer} viewer */
-  constructor(viewer) {
+  /**
+   * @param {Viewer} viewer
+   * @param {(layer: CellLayer) => void} browse
+   */
+  constructor(viewer, browse) {
     this.#viewer = viewer;
+    this.#browse = browse;
     byId('spot-close').onclick = () => this.show(undefined);
     byId('spot-fold').onclick = () => this.#fold(!this.#body.hidden);
     byId('spot-copy').onclick = () => this.#copy();
@@ -59,23 +65,23 @@ export class Inspector {
     const isFound = inspection !== null && typeof inspection !== 'string';
     const { title, subtitle, parts } = !isFound
       ? {
-          title: 'Nothing here',
+          title: t('Nothing here'),
           subtitle: `${x}, ${y}`,
           parts: [element('p', {}, inspection ?? NOTHING_THERE[map.kind])],
         }
       : inspection.kind === 'terrain'
         ? describeGround(inspection)
-        : describeCell(inspection, async (layer) => (await import('./libraries.js')).browse(viewer, layer));
+        : describeCell(inspection, this.#browse);
     if (isFound) viewer.mark(/** @type {number[]} */ (inspection.position));
     byId('spot-command-row').hidden = !isFound;
     byId('spot-command').textContent = isFound ? inspection.command : '';
-    byId('spot-copy').textContent = 'Copy';
+    setText(byId('spot-copy'), t('Copy'));
     byId('spot-walks-row').hidden = map.kind !== 'mir';
     byId('spot-facts').replaceChildren(...parts);
     this.#card.hidden = false;
     this.#card.ariaBusy = 'false';
-    byId('spot-title').textContent = title;
-    byId('spot-subtitle').textContent = subtitle;
+    setText(byId('spot-title'), title);
+    setText(byId('spot-subtitle'), subtitle);
   }
 
   #close() {
@@ -94,11 +100,11 @@ export class Inspector {
     const command = byId('spot-command');
     try {
       await navigator.clipboard.writeText(command.textContent);
-      byId('spot-copy').textContent = 'Copied';
+      setText(byId('spot-copy'), t('Copied'));
     } catch {
       // A page that is not served over https has no clipboard.
       getSelection()?.selectAllChildren(command);
-      byId('spot-copy').textContent = 'Press Ctrl+C';
+      setText(byId('spot-copy'), t('Press Ctrl+C'));
     }
   }
 }

@@ -1,7 +1,8 @@
 // The library browser.
 
-import { byId, element } from '../dom.js';
+import { button, byId, element, setText } from '../dom.js';
 import { messageOf } from '../messages.js';
+import { t } from '../words.js';
 import { canvasOf, describeImage, thumbnail } from './pixels.js';
 
 /** @import { CellLayer, LibraryImage, Viewer } from '../types.js' */
@@ -30,15 +31,16 @@ export async function browse(viewer, layer) {
   withEmpty.onchange = showFromStart;
   byId('library-close').onclick = () => dialog.close();
   dialog.showModal();
-  note.textContent = 'Looking for libraries…';
+  setText(note, t('Looking for libraries…'));
   try {
     const [files, last] = [await viewer.libraries(), chooser.value];
     chooser.replaceChildren(...files.sort(byNumber).map((file) => element('option', { value: file }, file)));
     chooser.selectedIndex = Math.max(0, files.indexOf(layer?.file ?? last));
-    if (files.length === 0) throw new Error('This data has no library: no .Lib, .wil, .wzl, .wtl or .miz file.');
+    if (files.length === 0)
+      throw new Error(String(t('This data has no library: no .Lib, .wil, .wzl, .wtl or .miz file.')));
   } catch (error) {
     grid.replaceChildren();
-    note.textContent = messageOf(error);
+    setText(note, messageOf(error));
     return;
   }
   await showPage(viewer, { from: layer?.image ?? 0 });
@@ -64,9 +66,11 @@ async function showPage(viewer, where) {
   const [first, last] = [images[0]?.index, images.at(-1)?.index];
   grid.replaceChildren(...images.map((image) => tile(viewer, image)));
   grid.scrollTop = 0;
-  if (hasFailed) note.textContent = page;
-  else if (first === undefined) note.textContent = `No images from here on. The library has ${page.slots} slots.`;
-  else note.textContent = `Images ${first} to ${last}, of ${page.slots} slots`;
+  if (hasFailed) setText(note, page);
+  else if (first === undefined)
+    setText(note, t('No images from here on. The library has {slots} slots.', { slots: page.slots }));
+  else
+    setText(note, t('Images {first} to {last}, of {slots} slots', { first, last: last ?? first, slots: page.slots }));
   const from = first ?? ('from' in where ? where.from : 0);
   start.value = String(from);
   offer(earlier, !hasFailed && page.hasEarlier, () => showPage(viewer, { before: from }));
@@ -75,13 +79,13 @@ async function showPage(viewer, where) {
 
 /**
  * A disabled button would lose the focus.
- * @param {HTMLElement} button
+ * @param {HTMLElement} control
  * @param {boolean} isPossible
  * @param {() => void} action
  */
-function offer(button, isPossible, action) {
-  button.ariaDisabled = isPossible ? null : 'true';
-  button.onclick = isPossible ? action : null;
+function offer(control, isPossible, action) {
+  control.ariaDisabled = isPossible ? null : 'true';
+  control.onclick = isPossible ? action : null;
 }
 
 /**
@@ -90,9 +94,9 @@ function offer(button, isPossible, action) {
  */
 function tile(viewer, image) {
   const { index, picture, error } = image;
-  const properties = { value: String(index), title: describeImage(image), onclick: () => showImage(viewer, index) };
-  const state = element('small', { className: error ? 'fault' : '' }, error ? 'broken' : 'empty');
-  return element('button', { type: 'button', ...properties }, thumbnail(picture, state), String(index));
+  const properties = { value: String(index), title: describeImage(image) };
+  const state = element('small', { className: error ? 'fault' : '' }, error ? t('broken') : t('empty'));
+  return button(() => showImage(viewer, index), properties, thumbnail(picture, state), String(index));
 }
 
 /**
@@ -101,12 +105,14 @@ function tile(viewer, image) {
  */
 async function showImage(viewer, index) {
   const turn = ++asked.images;
-  for (const button of grid.querySelectorAll('button')) button.ariaCurrent = String(button.value === String(index));
+  for (const choice of grid.querySelectorAll('button')) choice.ariaCurrent = String(choice.value === String(index));
   const request = { library: chooser.value, from: index, count: 1, withEmpty: true };
-  const image = await viewer.libraryImages(request).then(({ images }) => images[0] ?? 'it is gone', messageOf);
+  const image = await viewer
+    .libraryImages(request)
+    .then(({ images }) => images[0] ?? String(t('it is gone')), messageOf);
   if (turn !== asked.images) return;
   const [text, picture] = typeof image === 'string' ? [image, null] : [describeImage(image), image.picture];
-  byId('library-picture').replaceChildren(picture ? canvasOf(picture, `Image ${index}`) : '');
-  byId('library-caption').textContent = `Image ${index}: ${text}`;
+  byId('library-picture').replaceChildren(picture ? canvasOf(picture, t('Image {index}', { index })) : '');
+  setText(byId('library-caption'), t('Image {index}: {text}', { index, text }));
   detail.hidden = false;
 }

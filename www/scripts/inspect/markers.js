@@ -1,7 +1,8 @@
 // The panel's account of a CSV of markers: what was read, what was not, and a list to find one in.
 
-import { byId, element } from '../dom.js';
-import { messageOf, showNotice } from '../messages.js';
+import { button, byId, element, setText } from '../dom.js';
+import { isSuperseded, messageOf, showError, showNotice } from '../messages.js';
+import { t } from '../words.js';
 
 /** @import { Marker, MarkerReport, Viewer } from '../types.js' */
 /** @import { Inspector } from './inspector.js' */
@@ -22,11 +23,8 @@ const textOf = (file) =>
     reader.readAsText(file.slice(0, MOST_BYTES_READ), 'utf-8');
   });
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-const counted = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+/** @param {number} number */
+const grouped = (number) => number.toLocaleString('en');
 
 export class Markers {
   #viewer;
@@ -41,7 +39,7 @@ export class Markers {
 
   /**
    * @param {Viewer} viewer
-   * @param {() => Promise<Inspector>} inspector
+   * @param {import('../panel/lazy.js').Lazy<Inspector>} inspector
    */
   constructor(viewer, inspector) {
     this.#viewer = viewer;
@@ -80,10 +78,10 @@ export class Markers {
       }
       if (this.#table === table) this.#show(table.file.name);
     } catch (error) {
-      if (this.#table !== table || (error instanceof Error && error.name === 'AbortError')) return;
+      if (this.#table !== table || isSuperseded(error)) return;
       this.#table = undefined;
       byId('markers').hidden = true;
-      showNotice(`${table.file.name} gives no markers. ${messageOf(error)}`);
+      showNotice(t('{file} gives no markers. {cause}', { file: table.file.name, cause: messageOf(error) }));
       await this.#viewer.setMarkers(null).catch(() => {});
     }
   }
@@ -94,23 +92,26 @@ export class Markers {
     const { maps, skipped, faults } = this.#report;
     const elsewhere = maps.filter((map) => map.name !== this.#viewer.map()?.name);
     this.#markers = this.#viewer.markers();
-    const sentences = [`${name}: ${counted(this.#markers.length, 'marker')} on this map.`];
-    if (skipped > 0) sentences.push(`${counted(skipped, 'line')} left out.`);
+    const counts = { name, count: grouped(this.#markers.length), skipped: grouped(skipped) };
+    const found =
+      this.#markers.length === 1
+        ? t('{name}: 1 marker on this map.', counts)
+        : t('{name}: {count} markers on this map.', counts);
+    const left =
+      skipped === 1
+        ? t('{found} 1 line left out.', { found })
+        : t('{found} {skipped} lines left out.', { ...counts, found });
     byId('markers').hidden = false;
-    byId('markers-note').textContent = sentences.join(' ');
+    setText(byId('markers-note'), skipped > 0 ? left : found);
 
-    const open = (/** @type {string} */ map) =>
-      this.#viewer.open({ map }).catch((error) => showNotice(messageOf(error)));
-    const mapButtons = elsewhere.slice(0, MOST_LISTED).map(({ name, count }) => {
-      return element(
-        'button',
-        { type: 'button', onclick: () => open(name) },
-        `${count.toLocaleString('en')} on ${name}`,
-      );
+    const mapButtons = elsewhere.slice(0, MOST_LISTED).map(({ name: map, count }) => {
+      const open = () => this.#viewer.open({ map }).catch(showError);
+      return button(open, {}, t('{count} on {map}', { count: grouped(count), map }));
     });
     byId('markers-maps').replaceChildren(...mapButtons);
     const lines = faults.map(({ line, more, message }) => {
-      return element('li', {}, element('code', {}, `Line ${line}${more ? ` and ${more} more` : ''}`), message);
+      const where = more ? t('Line {line} and {more} more', { line, more }) : t('Line {line}', { line });
+      return element('li', {}, element('code', {}, where), message);
     });
     byId('markers-faults').replaceChildren(...lines);
     byId('markers-faults').hidden = lines.length === 0;
@@ -123,18 +124,18 @@ export class Markers {
     const found = this.#markers.filter(({ label }) => label.toLowerCase().includes(wanted));
     const buttons = found.slice(0, MOST_LISTED).map((marker) => {
       const place = element('small', {}, `${Math.round(marker.x)}, ${Math.round(marker.y)}`);
-      const label = element('span', {}, marker.label || 'No label');
-      return element('button', { type: 'button', onclick: () => this.#visit(marker) }, label, place);
+      const label = element('span', {}, marker.label || t('No label'));
+      return button(() => this.#visit(marker), {}, label, place);
     });
     byId('markers-list').replaceChildren(...buttons);
     const more = found.length - buttons.length;
-    byId('markers-more').textContent =
-      more > 0 ? `${more.toLocaleString('en')} more: type to narrow` : wanted && !found[0] ? 'No such label' : '';
+    const none = wanted && !found[0] ? t('No such label') : '';
+    setText(byId('markers-more'), more > 0 ? t('{more} more: type to narrow', { more: grouped(more) }) : none);
   }
 
   /** @param {Marker} marker */
-  async #visit({ x, y, z }) {
+  #visit({ x, y, z }) {
     const map = this.#viewer.map()?.name;
-    if (map) await (await this.#inspector()).visit({ map, position: [x, y, z ?? undefined] });
+    if (map) this.#inspector((card) => card.visit({ map, position: [x, y, z ?? undefined] }));
   }
 }

@@ -1,14 +1,16 @@
-import { element } from '../dom.js';
+import { assign, element } from '../dom.js';
+import { t } from '../words.js';
 
 /** @import { LibraryImage, Pixels } from '../types.js' */
+/** @import { Words } from '../words.js' */
 
 /**
  * @param {Pixels} pixels
- * @param {string} [label] Without it the picture is left to the text beside it.
+ * @param {Words} [label] Without it the picture is left to the text beside it.
  */
 export function canvasOf({ width, height, rgba }, label) {
   const canvas = element('canvas', { width, height });
-  Object.assign(canvas, label ? { role: 'img', ariaLabel: label } : { ariaHidden: 'true' });
+  assign(canvas, label ? { role: 'img', ariaLabel: label } : { ariaHidden: 'true' });
   // This keeps dozens of small pictures off the GPU.
   const pen = canvas.getContext('2d', { willReadFrequently: true });
   pen?.putImageData(new ImageData(new Uint8ClampedArray(rgba), width), 0, 0);
@@ -25,6 +27,7 @@ export const thumbnail = (pixels, instead = '') =>
 
 /** @param {LibraryImage} image */
 export function describeImage({ size, offset, picture, error }) {
-  if (!picture) return error ? `broken: ${error}` : 'empty';
-  return size.join(' × ') + (offset.some(Boolean) ? `, offset ${offset.join(', ')}` : '');
+  if (!picture) return error ? t('broken: {error}', { error }) : t('empty');
+  const sides = size.join(' × ');
+  return offset.some(Boolean) ? t('{sides}, offset {offset}', { sides, offset: offset.join(', ') }) : sides;
 }

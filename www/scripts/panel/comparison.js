@@ -1,17 +1,21 @@
 // Draws the current terrain view in each blend mode, and tabulates what each costs.
 
-import { byId, element } from '../dom.js';
-import { messageOf, showNotice } from '../messages.js';
+import { assign, byId, element } from '../dom.js';
+import { showError } from '../messages.js';
 import { nest } from '../settings.js';
-import { watch } from './watch.js';
+import { t } from '../words.js';
 
+/** @import { AddressBar } from '../address-bar.js' */
 /** @import { Stats, Viewer } from '../types.js' */
 
 /** The best round counts: a mode's first frame also pays for compiling its shaders. */
 const ROUNDS = 3;
 
-/** @param {Viewer} viewer */
-export function showComparison(viewer) {
+/**
+ * @param {Viewer} viewer
+ * @param {AddressBar} addressBar
+ */
+export function showComparison(viewer, addressBar) {
   const [button, table] = [byId('compare'), byId('comparison-table')];
   /** Undoes the measuring. Set while it runs. @type {(() => void) | undefined} */
   let restore;
@@ -22,7 +26,7 @@ export function showComparison(viewer) {
     const { blend, time } = viewer.settings();
     const ours = () => viewer.set(nest(Object.entries({ blend, time })));
     restore = ours;
-    Object.assign(button, { ariaDisabled: 'true', textContent: 'Measuring…' });
+    assign(button, { ariaDisabled: 'true', textContent: t('Measuring…') });
     /** @type {Map<string, Stats[]>} */
     const samples = new Map(control.options.map((mode) => [mode, []]));
     try {
@@ -46,16 +50,15 @@ export function showComparison(viewer) {
   function finish() {
     restore?.();
     restore = undefined;
-    Object.assign(button, { ariaDisabled: null, textContent: 'Measure on this view' });
+    assign(button, { ariaDisabled: null, textContent: t('Measure on this view') });
   }
 
-  button.onclick = () => measure().catch((error) => showNotice(messageOf(error)));
+  button.onclick = () => measure().catch(showError);
   // Settings reach only the scene that is open, so they are put back before the panel opens another.
-  byId('maps').addEventListener('click', finish, { capture: true });
-  watch(viewer, ['map'], () => {
+  addressBar.addEventListener('leave', finish);
+  viewer.addEventListener('map', () => {
     restore = undefined;
     finish();
-    byId('comparison').hidden = viewer.map()?.kind !== 'terrain';
     table.hidden = true;
   });
 }
@@ -68,5 +71,5 @@ function rowFor(mode, frames) {
   /** @param {'draws' | 'frameMs' | 'gpuMs'} figure */
   const least = (figure) => Math.min(...frames.map((frame) => frame[figure]));
   const cells = [String(least('draws')), least('frameMs').toFixed(1), least('gpuMs').toFixed(1)];
-  return element('tr', {}, element('th', { scope: 'row' }, mode), ...cells.map((text) => element('td', {}, text)));
+  return element('tr', {}, element('th', { scope: 'row' }, t(mode)), ...cells.map((text) => element('td', {}, text)));
 }

@@ -1,8 +1,9 @@
 // A control for each setting, made from what the viewer says of it.
 
-import { byId, element } from '../dom.js';
-import { messageOf, showNotice } from '../messages.js';
+import { button, byId, element } from '../dom.js';
+import { showError } from '../messages.js';
 import { defaults, flatten, nest } from '../settings.js';
+import { t } from '../words.js';
 import { watch } from './watch.js';
 
 /** @import { Value } from '../settings.js' */
@@ -20,7 +21,7 @@ export function showControls(viewer) {
     try {
       viewer.set(nest(entries));
     } catch (error) {
-      showNotice(messageOf(error));
+      showError(error);
     }
     update();
   };
@@ -35,17 +36,11 @@ export function showControls(viewer) {
       return element(
         'details',
         { open: place === 0 },
-        element('summary', {}, title),
+        element('summary', {}, t(title)),
         element('div', { className: 'rows' }, ...rows),
       );
     });
-    groups[0]?.append(
-      element(
-        'button',
-        { type: 'button', className: 'quiet', onclick: () => set(defaults(viewer)) },
-        'Reset all settings',
-      ),
-    );
+    groups[0]?.append(button(() => set(defaults(viewer)), { className: 'quiet' }, t('Reset all settings')));
     byId('controls').replaceChildren(...groups);
   };
 
@@ -65,7 +60,7 @@ export function showControls(viewer) {
  * @returns {Widget}
  */
 function widgetFor(control, set) {
-  const { name, label } = control;
+  const [name, label] = [control.name, t(control.label)];
   const id = `setting-${name}`;
   /** @param {HTMLElement[]} parts */
   const row = (...parts) =>
@@ -77,7 +72,7 @@ function widgetFor(control, set) {
       return { row: row(box), show: (value) => Object.assign(box, { checked: value === true }) };
     }
     case 'choice': {
-      const options = control.options.map((option) => element('option', {}, option));
+      const options = control.options.map((option) => element('option', { value: option }, t(option)));
       const select = element('select', { id, name, onchange: () => set(select.value) }, ...options);
       return { row: row(select), show: (value) => Object.assign(select, { value }) };
     }
@@ -87,7 +82,7 @@ function widgetFor(control, set) {
         name,
         type: 'number',
         step: 'any',
-        placeholder: control.nullable ? 'auto' : '',
+        placeholder: control.nullable ? t('auto') : '',
       });
       field.onchange = () => set(field.value === '' ? null : field.valueAsNumber);
       return { row: row(field), show: (value) => Object.assign(field, { value: value ?? '' }) };
@@ -105,9 +100,9 @@ function widgetFor(control, set) {
       });
       slider.value = min;
       const reading = element('span', { className: 'reading' });
-      const auto = element('button', { type: 'button', className: 'quiet', ariaLabel: `Auto: ${label}` }, 'auto');
+      const toggleAuto = () => set(auto.ariaPressed === 'true' ? slider.valueAsNumber : null);
+      const auto = button(toggleAuto, { className: 'quiet', ariaLabel: t('Auto: {label}', { label }) }, t('auto'));
       auto.hidden = !control.nullable;
-      auto.onclick = () => set(auto.ariaPressed === 'true' ? slider.valueAsNumber : null);
       /** @param {Value} value */
       const show = (value) => {
         auto.ariaPressed = String(value === null);

@@ -1,7 +1,8 @@
 // Saves the view, or the map, as a file.
 
-import { byId, element } from '../dom.js';
+import { assign, byId, element, setText } from '../dom.js';
 import { messageOf } from '../messages.js';
+import { t } from '../words.js';
 import { watch } from './watch.js';
 
 /** @import { ExportOptions, Viewer } from '../types.js' */
@@ -11,13 +12,11 @@ const DOWNLOAD_PATIENCE_MS = 60_000;
 
 /** @param {Viewer} viewer */
 export function showExports(viewer) {
-  const [section, status] = [byId('exports'), byId('export-status')];
+  const [button, status] = [byId('export'), byId('export-status')];
   const [what, where, size] = ['kind', 'around', 'size'].map((name) => byId(`export-${name}`, HTMLSelectElement));
-  const button = byId('export');
 
   function fitChoices() {
     const isTerrain = viewer.map()?.kind === 'terrain';
-    section.hidden = !viewer.map();
     for (const option of what.options) option.hidden = option.disabled = !isTerrain && 'terrain' in option.dataset;
     if (what.selectedOptions[0].disabled) what.value = 'picture';
     where.disabled = !isTerrain || what.value === 'screenshot';
@@ -36,25 +35,25 @@ export function showExports(viewer) {
       size: size.disabled ? undefined : Number(size.value),
     };
     return viewer.export(options, (done, total) => {
-      button.textContent = `Exporting, ${Math.floor((100 * done) / total)}%`;
+      setText(button, t('Exporting, {percent}%', { percent: Math.floor((100 * done) / total) }));
     });
   }
 
   button.onclick = async () => {
     if (button.ariaDisabled) return;
-    Object.assign(button, { ariaDisabled: 'true', textContent: 'Exporting…' });
+    assign(button, { ariaDisabled: 'true', textContent: t('Exporting…') });
     status.replaceChildren();
     try {
       const { file, range, warnings } = await make();
       download(file);
-      const heights = range ? [`Black is ${range[0]} yards and white is ${range[1]}.`] : [];
-      const lines = [`Saved ${file.name}.`, ...heights, ...warnings.slice(0, 3)];
-      if (warnings.length > 3) lines.push(`And ${warnings.length - 3} more warnings.`);
+      const heights = range ? [t('Black is {low} yards and white is {high}.', { low: range[0], high: range[1] })] : [];
+      const lines = [t('Saved {file}.', { file: file.name }), ...heights, ...warnings.slice(0, 3)];
+      if (warnings.length > 3) lines.push(t('And {count} more warnings.', { count: warnings.length - 3 }));
       status.append(...lines.map((line) => element('div', {}, line)));
     } catch (error) {
       status.textContent = messageOf(error);
     } finally {
-      Object.assign(button, { ariaDisabled: null, textContent: 'Save' });
+      assign(button, { ariaDisabled: null, textContent: t('Save') });
     }
   };
   what.onchange = fitChoices;

@@ -1,37 +1,34 @@
 // Listens for what starts the inspector, the markers and the library browser. Each loads on its first use.
 
-import { byId } from '../dom.js';
+import { byId, setText } from '../dom.js';
 import { messageOf } from '../messages.js';
+import { onFirstUse } from './lazy.js';
 import { watch } from './watch.js';
 
 /** @import { Viewer } from '../types.js' */
 
-const TABLES = /\.[ct]sv$/i;
-
-/**
- * @template T
- * @param {() => Promise<T>} make
- */
-function once(make) {
-  /** @type {Promise<T> | undefined} */
-  let made;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
+/** Files of markers. */
+export const TABLES = /\.[ct]sv$/i;
 
 /** @param {Viewer} viewer */
 export function showInspecting(viewer) {
-  const inspector = once(async () => new (await import('../inspect/inspector.js')).Inspector(viewer));
-  const markers = once(async () => new (await import('../inspect/markers.js')).Markers(viewer, inspector));
+  const libraries = onFirstUse(() => import('../inspect/libraries.js'), 'library');
+  /** @param {import('../types.js').CellLayer} [layer] */
+  const browse = (layer) => libraries((it) => it.browse(viewer, layer));
+  const inspector = onFirstUse(
+    async () => new (await import('../inspect/inspector.js')).Inspector(viewer, browse),
+    'spot',
+  );
+  const markers = onFirstUse(async () => new (await import('../inspect/markers.js')).Markers(viewer, inspector));
 
   /** @param {[number, number]} point */
-  const inspectAt = async (point) => {
+  const inspectAt = (point) => {
     const [map, picked] = [viewer.map()?.name, viewer.pick(...point)];
-    const [card, spot] = await Promise.all([inspector(), picked]);
-    // A click on a portal has led elsewhere by now.
-    if (viewer.map()?.name === map) card.show(spot?.position);
+    inspector(async (card) => {
+      const spot = await picked;
+      // A click on a portal has led elsewhere by now.
+      if (viewer.map()?.name === map) card.show(spot?.position);
+    });
   };
   viewer.addEventListener('tap', (event) => {
     if (!viewer.map()) return;
@@ -47,17 +44,17 @@ export function showInspecting(viewer) {
     event.preventDefault();
     const [line, note] = [byId('jump-line', HTMLInputElement), byId('jump-note')];
     try {
-      const [card, place] = await Promise.all([inspector(), viewer.locate(line.value)]);
-      note.textContent = '';
-      await card.visit(place);
+      const place = await viewer.locate(line.value);
+      setText(note, '');
+      await inspector((card) => card.visit(place));
     } catch (error) {
-      note.textContent = messageOf(error);
+      setText(note, messageOf(error));
     }
     line.ariaInvalid = String(note.textContent !== '');
   };
 
   /** @param {File[]} files */
-  const showMarkers = async (files) => files[0] && (await markers()).load(files[0]);
+  const showMarkers = (files) => files[0] && markers((it) => it.load(files[0]));
   /** @param {FileList | null | undefined} files */
   const tablesAmong = (files) => [...(files ?? [])].filter((it) => TABLES.test(it.name) && !it.webkitRelativePath);
   const chooser = byId('markers-input', HTMLInputElement);
@@ -74,7 +71,7 @@ export function showInspecting(viewer) {
     chooser.value = '';
   };
 
-  byId('libraries-open').onclick = async () => (await import('../inspect/libraries.js')).browse(viewer);
+  byId('libraries-open').onclick = () => browse();
   watch(viewer, ['map'], () => {
     const kind = viewer.map()?.kind;
     byId('libraries-open').hidden = kind === 'terrain';

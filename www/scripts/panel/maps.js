@@ -1,6 +1,8 @@
-import { byId, element } from '../dom.js';
+import { assign, button, byId, setText } from '../dom.js';
+import { t } from '../words.js';
 import { watch } from './watch.js';
 
+/** @import { AddressBar } from '../address-bar.js' */
 /** @import { MapInfo, Viewer } from '../types.js' */
 
 /** With more maps than this, they are a list under a search box. */
@@ -9,16 +11,16 @@ const MOST_SHOWN = 100;
 
 /**
  * @param {Viewer} viewer
- * @param {(map: string) => void} openMap
+ * @param {AddressBar} addressBar
  */
-export function showMaps(viewer, openMap) {
+export function showMaps(viewer, addressBar) {
   const [list, search] = [byId('maps'), byId('map-search', HTMLInputElement)];
   /** @type {MapInfo[]} */
   let maps = [];
 
   const markCurrent = () => {
     const current = viewer.map()?.name;
-    for (const button of list.querySelectorAll('button')) button.ariaCurrent = String(button.value === current);
+    for (const choice of list.querySelectorAll('button')) choice.ariaCurrent = String(choice.value === current);
   };
 
   const fill = () => {
@@ -26,13 +28,13 @@ export function showMaps(viewer, openMap) {
     const found = maps.filter(({ name }) => name.toLowerCase().includes(wanted));
     // Map 1 must be found among 100 to 199.
     if (wanted) found.sort((a, b) => a.name.length - b.name.length);
-    const buttons = found.slice(0, MOST_SHOWN).map(({ name, kind }) => {
-      return element('button', { type: 'button', value: name, className: kind, onclick: () => openMap(name) }, name);
-    });
+    const buttons = found
+      .slice(0, MOST_SHOWN)
+      .map(({ name }) => button(() => addressBar.go(name), { value: name, title: name }, name));
     list.replaceChildren(...buttons);
     const more = found.length - buttons.length;
-    byId('maps-note').textContent =
-      more > 0 ? `${more} more: type to narrow` : wanted && !found[0] ? 'No such map' : '';
+    const none = wanted && !found[0] ? t('No such map') : '';
+    setText(byId('maps-note'), more > 0 ? t('{more} more: type to narrow', { more }) : none);
     markCurrent();
   };
 
@@ -47,7 +49,7 @@ export function showMaps(viewer, openMap) {
     if (JSON.stringify(latest) === JSON.stringify(maps)) return markCurrent();
     maps = latest;
     search.hidden = maps.length <= FEW_MAPS;
-    search.placeholder = `Find among ${maps.length} maps`;
+    assign(search, { placeholder: t('Find among {count} maps', { count: maps.length }) });
     fill();
   });
 }

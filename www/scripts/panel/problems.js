@@ -1,33 +1,36 @@
-import { byId, element } from '../dom.js';
+import { button, byId, element, setText } from '../dom.js';
 import { messageOf } from '../messages.js';
+import { named, t } from '../words.js';
 import { watch } from './watch.js';
 
+/** @import { AddressBar } from '../address-bar.js' */
 /** @import { Problem, Viewer } from '../types.js' */
+/** @import { Words } from '../words.js' */
 
 const SHOWN_AT_A_TIME = 50;
 
 /**
  * @param {() => void} onclick
- * @param {(Node | string)[]} words
+ * @param {(Node | Words)[]} words
  */
-const link = (onclick, ...words) => element('button', { type: 'button', className: 'problem-link', onclick }, ...words);
+const link = (onclick, ...words) => button(onclick, { className: 'problem-link' }, ...words);
 
 /**
  * @param {Viewer} viewer
- * @param {(map: string) => void | Promise<void>} openMap
+ * @param {AddressBar} addressBar
  */
-export function showProblems(viewer, openMap) {
+export function showProblems(viewer, addressBar) {
   const [section, list, count, note] = ['problems', 'problem-groups', 'problem-count', 'check-note'].map((id) =>
     byId(id),
   );
-  const [button, bar] = [byId('check', HTMLButtonElement), byId('check-progress', HTMLProgressElement)];
+  const [check, bar] = [byId('check', HTMLButtonElement), byId('check-progress', HTMLProgressElement)];
   /** What the scan of this map has found. Opening a map, or reloading it, starts another. @type {{found: Problem[]}} */
   let scan = { found: [] };
   let shown = '';
 
   /** @param {Problem} problem */
   const flyTo = async ({ map, position }) => {
-    if (map && map !== viewer.map()?.name) await openMap(map);
+    if (map && map !== viewer.map()?.name) await addressBar.go(map);
     if (!position || map !== viewer.map()?.name) return;
     viewer.goTo(...position);
     viewer.mark(position);
@@ -39,7 +42,7 @@ export function showProblems(viewer, openMap) {
     const problems = [...viewer.problems().filter(({ code, file }) => !scanned.has(`${code} ${file}`)), ...scan.found];
     const hasErrors = problems.some(({ severity }) => severity === 'error');
     section.hidden = problems.length === 0 && !viewer.map();
-    button.hidden = !viewer.map();
+    check.hidden = !viewer.map();
     count.textContent = String(problems.length);
     count.hidden = problems.length === 0;
     count.className = hasErrors ? 'error' : 'warning';
@@ -60,18 +63,18 @@ export function showProblems(viewer, openMap) {
     list.replaceChildren(...groups.map(([, alike]) => describe(alike, flyTo)));
   };
 
-  /** @param {string} text Empty while no scan has run. */
+  /** @param {Words} text Empty while no scan has run. */
   const rest = (text) => {
-    note.textContent = text;
+    setText(note, text);
     bar.hidden = true;
-    button.ariaDisabled = null;
+    check.ariaDisabled = null;
   };
 
-  button.onclick = async () => {
-    if (button.ariaDisabled) return;
+  check.onclick = async () => {
+    if (check.ariaDisabled) return;
     const mine = scan;
-    button.ariaDisabled = 'true';
-    note.textContent = 'Checking…';
+    check.ariaDisabled = 'true';
+    setText(note, t('Checking…'));
     bar.removeAttribute('value');
     bar.hidden = false;
     const outcome = await viewer
@@ -81,9 +84,9 @@ export function showProblems(viewer, openMap) {
       .then(
         (found) => {
           mine.found = found;
-          return found.length === 0 ? 'The whole map is sound.' : 'Checked. Click a problem to go there.';
+          return found.length === 0 ? t('The whole map is sound.') : t('Checked. Click a problem to go there.');
         },
-        (error) => `The check could not finish: ${messageOf(error)}`,
+        (error) => t('The check could not finish: {cause}', { cause: messageOf(error) }),
       );
     if (mine !== scan) return;
     rest(outcome);
@@ -103,12 +106,13 @@ export function showProblems(viewer, openMap) {
  */
 function describe(alike, flyTo) {
   const [{ code, severity }] = alike;
-  const title = `${code.replaceAll('-', ' ')}${alike.length > 1 ? ` × ${alike.length}` : ''}`;
+  const title = named(`problem ${code} title`, code.replaceAll('-', ' '));
+  const fixes = [...new Set(alike.map(({ fix }) => fix))].join(' ');
   const items = element('ul', { tabIndex: 0, ariaLabel: title });
 
   /** @param {Problem} problem */
   const item = (problem) => {
-    const words = [element('code', {}, problem.file), problem.message];
+    const words = [element('code', {}, problem.file), element('span', { lang: 'en' }, problem.message)];
     return element('li', {}, ...(problem.position ? [link(() => flyTo(problem), ...words)] : words));
   };
   /** @param {number} start */
@@ -121,7 +125,7 @@ function describe(alike, flyTo) {
       items.focus();
       showFrom(end);
     };
-    const more = element('li', {}, link(onclick, `Show more (${alike.length - end})`));
+    const more = element('li', {}, link(onclick, t('Show more ({count})', { count: alike.length - end })));
     items.append(more);
   };
   showFrom(0);
@@ -129,8 +133,16 @@ function describe(alike, flyTo) {
   return element(
     'section',
     { className: 'problem' },
-    element('h3', {}, element('span', { className: severity }, severity), title),
+    element(
+      'h3',
+      {},
+      element('span', { className: severity }, t(severity)),
+      title,
+      alike[1] ? ` × ${alike.length}` : '',
+    ),
+    // The viewer's messages are in English, so only a translation has to explain them.
+    element('p', { className: 'note' }, named(`problem ${code} meaning`, '')),
     items,
-    ...[...new Set(alike.map(({ fix }) => fix))].map((fix) => element('p', { className: 'note' }, fix)),
+    element('p', { className: 'note' }, named(`problem ${code} fix`, fixes)),
   );
 }

@@ -1,26 +1,29 @@
 // The stack of sources: adding the user's own files by chooser or by drop, ordering, removing and reloading.
 
-import { byId, element } from '../dom.js';
-import { parseHash } from '../link.js';
-import { hideNotice, isSuperseded, messageOf, showNotice } from '../messages.js';
+import { button, byId, element, setText } from '../dom.js';
+import { hideNotice, showError } from '../messages.js';
+import { t } from '../words.js';
+import { TABLES } from './inspecting.js';
 import { watch } from './watch.js';
 
+/** @import { AddressBar } from '../address-bar.js' */
+/** @import { Site } from '../site.js' */
 /** @import { LocalItem, SourceInfo, Viewer } from '../types.js' */
+/** @import { Words } from '../words.js' */
 
 /** A source with more maps than this is taken for a client, which belongs under a custom map. */
 const FEW_MAPS = 12;
-/** These are markers, which the inspector takes. */
-const MARKERS = /\.[ct]sv$/i;
 
 /** @param {SourceInfo} source */
 const isLocal = (source) => source.url.startsWith('local:');
 
 /**
  * @param {Viewer} viewer
- * @param {boolean} isShowcase Whether the site's own maps should make way for the user's.
+ * @param {AddressBar} addressBar
+ * @param {Site} site
  */
-export function showSources(viewer, isShowcase) {
-  const stack = new Stack(viewer, isShowcase);
+export function showSources(viewer, addressBar, site) {
+  const stack = new Stack(viewer, addressBar, site);
   const [folderInput, filesInput] = [byId('folder-input', HTMLInputElement), byId('files-input', HTMLInputElement)];
   /** By the name of each folder that was chosen. */
   const chosenFolders = new Set();
@@ -38,7 +41,7 @@ export function showSources(viewer, isShowcase) {
   }
 
   byId('reload').onclick = () =>
-    stack.change('Reloading…', () =>
+    stack.change(t('Reloading…'), () =>
       viewer.reload().catch((error) => {
         if (error.source) (chosenFolders.has(error.source) ? folderInput : filesInput).click();
         throw error;
@@ -71,38 +74,44 @@ function acceptDrops(add) {
 
 class Stack {
   #viewer;
+  #addressBar;
+  /** Whether the site's own maps make way for the user's. */
   #isShowcase;
-  #siteRoot = new URL('data/', location.href).href;
+  #siteRoot;
 
   /**
    * @param {Viewer} viewer
-   * @param {boolean} isShowcase
+   * @param {AddressBar} addressBar
+   * @param {Site} site
    */
-  constructor(viewer, isShowcase) {
+  constructor(viewer, addressBar, site) {
     this.#viewer = viewer;
-    this.#isShowcase = isShowcase;
+    this.#addressBar = addressBar;
+    this.#isShowcase = site.isShowcase;
+    this.#siteRoot = site.root;
   }
 
   /**
-   * @param {string} doing
+   * @param {Words} doing
    * @param {() => Promise<unknown>} work
    */
   async change(doing, work) {
     hideNotice();
-    byId('sources-status').textContent = doing;
-    await work().catch((error) => isSuperseded(error) || showNotice(messageOf(error)));
-    byId('sources-status').textContent = '';
+    setText(byId('sources-status'), doing);
+    await work().catch(showError);
+    setText(byId('sources-status'), '');
     await this.show();
   }
 
   /** @param {LocalItem[]} items */
   add(items) {
-    const picked = items.filter(({ name }) => !MARKERS.test(name));
+    const picked = items.filter(({ name }) => !TABLES.test(name));
     if (picked.length === 0) return;
-    this.change('Opening…', async () => {
+    this.change(t('Opening…'), async () => {
       const [stack, added] = await Promise.all([this.#viewer.sources(), this.#viewer.sources([picked])]);
       const empty = added.find(({ isEmpty, faults }) => isEmpty && faults.length === 0);
-      if (empty && added.length === 1) throw new Error(`${empty.name} holds no file of either game.`);
+      if (empty && added.length === 1)
+        throw new Error(String(t('{name} holds no file of either game.', { name: empty.name })));
       const broken = added.filter(({ isEmpty }) => isEmpty).flatMap(({ faults }) => faults);
       const usable = added.filter(({ isEmpty }) => !isEmpty);
       if (usable.length > 0) await this.#lay(stack, usable);
@@ -148,7 +157,7 @@ class Stack {
     const map = current ?? new URLSearchParams(location.search).get('map') ?? '';
     const isThere = sources.some(({ maps }) => maps.some((name) => isSameName(name, map)));
     if (!isThere || (current && !stays)) return viewer.open({ data, map: otherwise });
-    return viewer.open({ data, map, view: viewer.view() ?? parseHash(location.hash).view });
+    return current ? viewer.open({ data, map, view: viewer.view() ?? undefined }) : this.#addressBar.readWith(data);
   }
 
   async show() {
@@ -166,18 +175,19 @@ class Stack {
    * @param {SourceInfo[]} sources
    */
   #row(source, sources) {
-    const name = source.url === this.#siteRoot ? 'This site’s files' : source.name;
+    const name = source.url === this.#siteRoot ? t('This site’s files') : source.name;
     const others = sources.filter((other) => other !== source);
-    /** @type {(sign: string, label: string, stack: SourceInfo[]) => HTMLButtonElement} */
-    const button = (sign, label, stack) => {
-      const onclick = () => this.change('Opening…', () => this.#open(stack, true));
-      return element('button', { type: 'button', title: label, ariaLabel: label, onclick }, sign);
+    /** @type {(sign: string, label: Words, stack: SourceInfo[]) => HTMLButtonElement} */
+    const action = (sign, label, stack) => {
+      const onclick = () => this.change(t('Opening…'), () => this.#open(stack, true));
+      return button(onclick, { title: label, ariaLabel: label }, sign);
     };
     const count = source.maps.length;
-    const holds = count > 0 ? `${count} map${count > 1 ? 's' : ''}` : '';
+    const holds = count > 1 ? t('{count} maps', { count }) : count > 0 ? t('1 map') : '';
     const row = element('li', {}, element('span', { title: name }, name), element('small', {}, holds));
-    if (source !== sources.at(-1)) row.append(button('↑', `Put ${name} on top`, [...others, source]));
-    if (others.length > 0 || source.url !== this.#siteRoot) row.append(button('×', `Remove ${name}`, others));
+    if (source !== sources.at(-1)) row.append(action('↑', t('Put {name} on top', { name }), [...others, source]));
+    if (others.length > 0 || source.url !== this.#siteRoot)
+      row.append(action('×', t('Remove {name}', { name }), others));
     return row;
   }
 }

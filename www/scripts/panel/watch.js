@@ -13,6 +13,9 @@ export function watch(viewer, types, update) {
   update();
 }
 
+/** @param {KeyboardEvent} event */
+export const isTyping = ({ target }) => target instanceof Element && target.matches('[type=search], select');
+
 /**
  * Keeps a section up to date with what sends no event, for as long as it can be seen.
  * @param {Viewer} viewer

@@ -1,0 +1,178 @@
+// The tour's stops, on the demo worlds. Their Chinese is in chinese/tour.js.
+
+import { t } from '../words.js';
+
+/** @import { Stats } from '../types.js' */
+/** @import { Words } from '../words.js' */
+/**
+ * @typedef {object} Stop
+ * @property {string} id As in `?tour=`. People keep links, so it never changes.
+ * @property {string} map
+ * @property {string} hash The camera and the settings, as in a link.
+ * @property {string} title
+ * @property {string} text Two sentences.
+ * @property {[label: Words, settings: string][]} choices What to compare.
+ * @property {(stats: Stats) => Words} [figure]
+ * @property {boolean} [placesHero] The hero stands in the middle of the view only on a map that was just opened.
+ */
+
+/** @type {Stop['figure']} */
+const triangles = ({ triangles }) => t('{count} triangles', { count: triangles.toLocaleString('en') });
+/** @type {Stop['figure']} */
+const draws = ({ draws }) => t('{count} draws', { count: draws.toLocaleString('en') });
+
+/**
+ * @param {string} layer
+ * @returns {Stop['choices']}
+ */
+const onAndOff = (layer) => [
+  [t('On'), `layers.${layer}=true`],
+  [t('Off'), `layers.${layer}=false`],
+];
+
+/** @type {Stop[]} */
+export const STOPS = [
+  {
+    id: 'horizon',
+    map: 'island',
+    hash: 'eye=-900,-520,85&target=-500,-330,50&viewDistance=420',
+    title: 'The horizon',
+    text: 'Only the ground near you is loaded in full. The pale ridges behind it come from one small file of coarse heights, so the world seems to go on.',
+    choices: onAndOff('horizon'),
+  },
+  {
+    id: 'ring-cache',
+    map: 'island',
+    hash: 'eye=-1060,-100,2100&target=-1060,-100,0&overlays.grid=true&layers.fog=false',
+    title: 'The ring cache',
+    text: 'The world is cut into tiles, and only the ring around the camera is active: the yellow squares. Move on, and the tiles left behind stay cached, so coming back downloads nothing.',
+    choices: [
+      ['3×3', 'viewDistance=533'],
+      ['5×5', 'viewDistance=1066'],
+    ],
+    figure: ({ tiles: { active, cached } }) => t('{active} tiles active, {cached} cached', { active, cached }),
+  },
+  {
+    id: 'lod',
+    map: 'island',
+    hash: 'eye=-1330,-330,40&target=-1250,-290,5&wireframe=true',
+    title: 'Two levels of detail',
+    text: 'Near ground has four triangles to a cell (green), and distant ground only two (yellow). Both keep every vertex on a chunk’s border, so no crack opens between them.',
+    choices: [
+      [t('By distance'), 'lod=auto'],
+      [t('All fine'), 'lod=high'],
+      [t('All coarse'), 'lod=low'],
+    ],
+    figure: triangles,
+  },
+  {
+    id: 'treatments',
+    map: 'island',
+    hash: 'eye=-930,-540,120&target=-700,-330,40&wireframe=true&viewDistance=400',
+    title: 'Three treatments',
+    text: 'Green chunks get the fine mesh and full shading, and yellow ones the coarse mesh. Red ones lie wholly in fog, so they are filled with its colour and read no texture.',
+    choices: [
+      [t('Wireframe'), 'wireframe=true'],
+      [t('As drawn'), 'wireframe=false'],
+    ],
+  },
+  {
+    id: 'holes',
+    map: 'island',
+    hash: 'eye=-1228,-215,30&target=-1178,-212,18',
+    title: 'Holes',
+    text: 'A heightmap cannot overhang, so the mouth of a mine is a hole cut out of the ground. In the game a model of the tunnel fills it.',
+    choices: onAndOff('holes'),
+  },
+  {
+    id: 'blend-maps',
+    map: 'island',
+    hash: 'eye=-1300,-390,80&target=-1200,-330,0&blend=weights',
+    title: 'Blend maps',
+    text: 'Each square chunk mixes up to four textures by a small map, shown here as grey, red, green and blue. Chunks choose their own four, so the colours jump at their borders while the ground does not.',
+    choices: [
+      [t('Blend map'), 'blend=weights'],
+      [t('As drawn'), 'blend=single-pass'],
+    ],
+  },
+  {
+    id: 'passes',
+    map: 'island',
+    hash: 'eye=-900,1170,75&target=-690,1020,10&blend=multi-pass',
+    title: 'One pass or many',
+    text: 'Old graphics cards drew the ground once for each texture, layer upon layer. One shader now mixes all four at once: the same picture, from fewer triangles.',
+    choices: [
+      [t('Multi-pass'), 'blend=multi-pass&layers.layer1=true&layers.layer2=true&layers.layer3=true'],
+      [t('Its first pass'), 'blend=multi-pass&layers.layer1=false&layers.layer2=false&layers.layer3=false'],
+      [t('Single-pass'), 'blend=single-pass&layers.layer1=true&layers.layer2=true&layers.layer3=true'],
+    ],
+    figure: triangles,
+  },
+  {
+    id: 'specular-mask',
+    map: 'island',
+    hash: 'eye=-170,-200,210&target=200,0,200&hour=9',
+    title: 'The specular mask',
+    text: 'A texture’s alpha says where the sun may glint, so ice and flecks of rock shine and the rest stays dull. Turn the mask off, and the whole mountain looks glazed.',
+    choices: onAndOff('specularMask'),
+  },
+  {
+    id: 'water',
+    map: 'island',
+    hash: 'eye=-850,-560,85&target=-700,-330,35&water=live',
+    title: 'Water',
+    text: 'The game loops 30 pictures over its water, and tints them by the depth. Live water computes waves instead, mirrors the sky and foams at the shore.',
+    choices: [
+      [t('Live'), 'water=live'],
+      [t('30 frames'), 'water=frames'],
+    ],
+  },
+  {
+    id: 'mir-layers',
+    map: 'town',
+    hash: 'center=2860,1880&zoom=0.7',
+    title: 'Mir’s three layers',
+    text: 'Each cell of a Mir map names up to three images: large ground tiles at the back, small ones in the middle, and objects in front. Objects and actors are painted row by row from the top, so near things cover far ones.',
+    choices: [
+      [t('Back'), 'layers.middle=false&layers.front=false&layers.actors=false'],
+      [t('+ middle'), 'layers.middle=true&layers.front=false&layers.actors=false'],
+      [t('+ front'), 'layers.middle=true&layers.front=true&layers.actors=true'],
+    ],
+    figure: draws,
+  },
+  {
+    id: 'ghost',
+    map: 'town',
+    hash: 'center=2328,1712&zoom=2',
+    title: 'The ghost',
+    text: 'The hero stands behind this house, which would hide him. So he is drawn once more over everything, at 40% opacity, and shows through.',
+    choices: onAndOff('ghost'),
+    placesHero: true,
+  },
+  {
+    id: 'additive',
+    map: 'town',
+    hash: 'center=4344,2128&zoom=2',
+    title: 'Additive effects',
+    text: 'Flames, wings and spells are painted on black and added to the picture, so they can only brighten it. Blend them normally, and the black comes back.',
+    choices: [
+      [t('Added'), 'blend=auto'],
+      [t('Blended normally'), 'blend=normal'],
+    ],
+    placesHero: true,
+  },
+  {
+    id: 'lights',
+    map: 'town',
+    hash: 'center=2860,1880&zoom=0.7&hour=19',
+    title: 'Lights',
+    text: 'After dusk, each lamp and torch paints a pool of light into a dark map. The finished picture is multiplied by that map, in one draw.',
+    choices: [
+      [t('Noon'), 'hour=12'],
+      [t('Evening'), 'hour=19'],
+      [t('Night'), 'hour=23'],
+    ],
+    figure: draws,
+    placesHero: true,
+  },
+];
