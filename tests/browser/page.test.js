@@ -1,7 +1,7 @@
 // The page around the viewer, through the real `realmview serve`: the loader, the query and the link.
 
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import {
@@ -9,6 +9,7 @@ import {
   DEMO,
   describeBackends,
   openPage,
+  openTab,
   Picture,
   realmviewServe,
   startServer,
@@ -99,6 +100,48 @@ describe('the page', () => {
     await page.waitForFunction(() => window.viewer?.map());
   });
 
+  test('is never blank, and asks for the panel only once the viewer has arrived', async (t) => {
+    const [wasm, art] = [Promise.withResolvers(), Promise.withResolvers()];
+    const faults = [
+      { match: /viewer-.*\.wasm$/, delay: wasm.promise },
+      { match: /\.lib$/i, delay: art.promise },
+    ];
+    const server = await startServer(t, { faults });
+    const { page, viewer } = await openTab(t, { backend, size: SMALL, reducedMotion: 'reduce' });
+    await page.goto(`${server.url}?map=town&data=ftp:nowhere`);
+    assert.ok(Picture.decode(await page.screenshot()).distinctColours() > 100);
+    assert.match(await page.getByRole('alert').innerText(), /“ftp:nowhere” is no http/);
+    assert.deepEqual(server.requestsFor(/panel/), []);
+
+    wasm.resolve();
+    await page.waitForFunction(() => window.viewer);
+    assert.match(await page.textContent('#curtain'), /Opening (town|Willowford)…/);
+    art.resolve();
+    await viewer.settled();
+    assert.equal(await page.locator('#curtain').isHidden(), true);
+  });
+
+  test('the names of a map and of an area stay text', async (t) => {
+    const [title, area] = ['<i>$&</i>', '<b>{map}</b>'];
+    const renamed = (file, from, to) => {
+      const bytes = readFileSync(join(DEMO, file));
+      bytes.write(to, bytes.indexOf(from));
+      return { [file]: bytes };
+    };
+    const patch = temporaryFolder(t, {
+      ...renamed('DBFilesClient/Map.dbc', 'Hornhaven', title),
+      ...renamed('DBFilesClient/AreaTable.dbc', 'Landfall Bay', area),
+    });
+    const server = await startServer(t, { data: [DEMO, patch] });
+    const url = `${server.url}?data=roots/0&data=roots/1${STILL}&eye=-1260,-320,60&target=-1260,-320,0`;
+    const { page } = await openPage(t, url, { backend, size: SMALL });
+    await page.keyboard.press('Enter');
+    await page.locator('#spot-title', { hasText: area }).waitFor();
+    assert.equal(await page.innerText('#map-title'), title);
+    assert.equal(await page.title(), `${title} · realmview`);
+    assert.equal(await page.locator('i, b').count(), 0);
+  });
+
   test('a pasted link replaces the view and all settings, and a malformed one gives the default view', async (t) => {
     const url = `${await realmviewServe(t)}?map=town`;
     const { page, viewer } = await openPage(t, `${url}#v=1&zoom=far&time=0`, { backend, size: SMALL });
@@ -157,14 +200,16 @@ describe('the page', () => {
     cpSync(join(DEMO, mirMap()), join(patch, 'annex.map'));
     const host = await startServer(t, { data: [DEMO, patch], cors: true });
     const url = `${await realmviewServe(t)}?data=${host.roots[0]}&data=${host.roots[1]}&map=annex${STILL}`;
-    const { page, viewer, evaluate, errors } = await openPage(t, url, { backend });
+    const { page, viewer, evaluate, errors } = await openPage(t, url, { backend, size: SMALL });
     await viewer.settled();
 
     assert.deepEqual(await viewer.problems(), []);
     assert.ok(
       host.requestsFor('/roots/1/annex.map').length > 0 && host.requestsFor(/^\/roots\/0\/.*\.lib$/i).length > 0,
     );
-    assert.equal(await page.locator('#foreign-data').innerText(), `Data from ${new URL(host.url).host}`);
+    const label = `Data from ${new URL(host.url).host}`;
+    assert.equal(await page.getByText(label, { exact: true }).isVisible(), true, 'even on the folded panel');
+    assert.equal(await page.title(), `${label} · annex · realmview`);
 
     const logged = page.waitForEvent('console');
     await evaluate(() => document.body.append(Object.assign(document.createElement('script'), { text: 'ran = true' })));

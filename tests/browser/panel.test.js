@@ -18,6 +18,7 @@ describeBackends('the panel', (backend) => {
       backend,
       size: [720, 300],
     });
+    await button(page, 'Not now').click();
     const plain = besidePanel(await picture());
     await page.getByLabel('Blend mode').selectOption('weights');
     const weights = besidePanel(await picture());
