@@ -1,6 +1,7 @@
 // The page around the viewer, through the real `realmview serve`: the loader, the query and the link.
 
 import assert from 'node:assert/strict';
+import { EventEmitter, once } from 'node:events';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -101,10 +102,10 @@ describe('the page', () => {
   });
 
   test('is never blank, and asks for the panel only once the viewer has arrived', async (t) => {
-    const [wasm, art] = [Promise.withResolvers(), Promise.withResolvers()];
+    const gate = new EventEmitter();
     const faults = [
-      { match: /viewer-.*\.wasm$/, delay: wasm.promise },
-      { match: /\.lib$/i, delay: art.promise },
+      { match: /viewer-.*\.wasm$/, delay: once(gate, 'wasm') },
+      { match: /\.lib$/i, delay: once(gate, 'art') },
     ];
     const server = await startServer(t, { faults });
     const { page, viewer } = await openTab(t, { backend, size: SMALL, reducedMotion: 'reduce' });
@@ -113,10 +114,10 @@ describe('the page', () => {
     assert.match(await page.getByRole('alert').innerText(), /“ftp:nowhere” is no http/);
     assert.deepEqual(server.requestsFor(/panel/), []);
 
-    wasm.resolve();
+    gate.emit('wasm');
     await page.waitForFunction(() => window.viewer);
     assert.match(await page.textContent('#curtain'), /Opening (town|Willowford)…/);
-    art.resolve();
+    gate.emit('art');
     await viewer.settled();
     assert.equal(await page.locator('#curtain').isHidden(), true);
   });
