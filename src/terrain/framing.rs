@@ -17,13 +17,14 @@ pub fn candidates(map: &Map) -> Vec<TileKey> {
     let around =
         |key: TileKey| (0..9).map(|at| size(TileKey::finest(key.x + at % 3 - 1, key.y + at / 3 - 1))).sum::<u64>();
     let mut keys: Vec<TileKey> = map.tile_files.keys().copied().collect();
-    order::sort_by_key(&mut keys, |&key| around(key) + 2 * size(key));
+    order::sort_by_key(&mut keys, |&key| (around(key) + 2 * size(key)) << 16 | (key.x << 8 | key.y) as u64);
     keys
 }
 
 /// Until the tile has loaded, going by the WDL if there is one.
 pub fn rough_view(map: &Map, key: TileKey) -> Camera {
-    let coarse = map.horizon.iter().find(|tile| tile_of(tile.tile) == key);
+    let tiles = map.horizon.tiles();
+    let coarse = tiles.iter().find(|tile| tile_of(tile.tile) == key);
     view(key, tile_center(key), |within| coarse.map_or(0.0, |tile| tile.height_at(within)))
 }
 

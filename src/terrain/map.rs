@@ -1,21 +1,21 @@
 //! A terrain map's files, and what its small ones say about the whole.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::{DVec2, IVec2};
 use realmview_formats::index::MapEntry;
 use realmview_formats::wow::dbc::{LIQUID_TABLE, LiquidType, MAP_TABLE};
 use realmview_formats::wow::minimap;
 use realmview_formats::wow::problems::{missing_tile, no_terrain, tile_faults, unreadable_table};
-use realmview_formats::wow::wdl::WdlTile;
+
 use realmview_formats::{Problem, path};
 use realmview_worker::terrain::folder::MapFolder;
 use realmview_worker::terrain::map::Start;
 use realmview_worker::terrain::overview::OverviewJob;
 use realmview_worker::terrain::tile::PackedTile;
 use realmview_worker::{FileRef, LoadError, Picture};
+use rustc_hash::FxHashMap;
 
 use super::geometry::{tile_center, tile_corner, tile_of, tiles_from_world, world_from_tiles};
+use super::horizon::{Horizon, WHOLE_FILE_BYTES};
 use crate::scene::Context;
 use crate::stream::TileKey;
 
@@ -25,23 +25,24 @@ pub struct Map {
     pub path: String,
     pub title: Option<String>,
     pub start: Option<Start>,
-    pub horizon: Vec<WdlTile>,
+    pub horizon: Horizon,
     pub liquid_types: Vec<LiquidType>,
-    pub tile_files: BTreeMap<TileKey, FileRef>,
+    pub tile_files: FxHashMap<TileKey, FileRef>,
     /// The north-west tile of the rectangle that has files, and its size in tiles.
     pub extent: [IVec2; 2],
     folder: MapFolder,
-    listed: BTreeSet<TileKey>,
+    listed: Vec<TileKey>,
     big_alpha: Option<bool>,
 }
 
 impl Map {
     pub async fn open(context: Context, entry: &MapEntry) -> Result<Self, LoadError> {
         let folder = MapFolder::new(&entry.path, context.catalog.list(path::split(&entry.path).0).await?);
-        let job = folder.map_job(context.catalog.find(MAP_TABLE).await?, context.catalog.find(LIQUID_TABLE).await?);
+        let mut job = folder.map_job(context.catalog.find(MAP_TABLE).await?, context.catalog.find(LIQUID_TABLE).await?);
+        let large_wdl = job.wdl.take_if(|wdl| wdl.size > WHOLE_FILE_BYTES);
         let files = context.loader.run(job).await?;
 
-        let tile_files: BTreeMap<_, _> = folder.tiles().map(|(tile, file)| (tile_of(tile), file.clone())).collect();
+        let tile_files: FxHashMap<_, _> = folder.tiles().map(|(tile, file)| (tile_of(tile), file.clone())).collect();
         let problems = &context.problems;
         let wdt = problems.ok(files.wdt).flatten();
         if tile_files.is_empty() {
@@ -54,7 +55,7 @@ impl Map {
             path: entry.path.clone(),
             title: problems.ok(files.title.map_err(optional)).flatten(),
             start: problems.ok(files.start).flatten(),
-            horizon: problems.ok(files.wdl).flatten().map(|wdl| wdl.tiles).unwrap_or_default(),
+            horizon: Horizon::new(problems.ok(files.wdl).flatten().map(|wdl| wdl.tiles).unwrap_or_default(), large_wdl),
             liquid_types: problems.ok(files.liquid_types.map_err(optional)).flatten().unwrap_or_default(),
             extent: [first, corners.fold(first, IVec2::max) - first + 1],
             listed: wdt.iter().flat_map(|wdt| &wdt.tiles).copied().map(tile_of).collect(),
@@ -98,14 +99,14 @@ impl Map {
 
     pub async fn overview_image(&self) -> Option<Picture> {
         let Context { catalog, loader, problems, .. } = &self.context;
-        self.tile_files.first_key_value()?;
+        self.tile_files.keys().next()?;
         let mut minimaps = problems.ok(catalog.list(minimap::FOLDER).await)?;
         let [first_tile, tile_count] = self.extent.map(|tiles| [tiles.x as u8, tiles.y as u8]);
         let job = OverviewJob {
             map_name: self.folder.stem.clone(),
             first_tile,
             tile_count,
-            tiles: self.tile_files.iter().map(|(key, file)| ([key.x as u8, key.y as u8], file.clone())).collect(),
+            tiles: self.folder.tiles().map(|(tile, file)| (tile, file.clone())).collect(),
             wdl: self.folder.sibling("wdl"),
             translation: minimaps.remove(minimap::LIST),
             minimaps: minimaps.into_values().collect(),

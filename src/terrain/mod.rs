@@ -5,6 +5,7 @@ mod controls;
 mod framing;
 mod geometry;
 mod guides;
+mod horizon;
 mod inspect;
 mod map;
 mod materials;

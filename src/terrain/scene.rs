@@ -82,7 +82,7 @@ impl TerrainScene {
                 .ok(Camera::new(start.eye.into(), start.target.into(), DEFAULT_FOV_DEGREES).map_err(unusable))
         });
         let candidates = framing::candidates(&map);
-        let first = candidates.last().copied().or(map.horizon.first().map(|coarse| tile_of(coarse.tile)));
+        let first = candidates.last().copied().or(map.horizon.tiles().first().map(|coarse| tile_of(coarse.tile)));
         Ok(Self {
             camera: start.unwrap_or_else(|| framing::rough_view(&map, first.unwrap_or(TileKey::finest(32, 32)))),
             camera_mode: CameraMode::Fly,
@@ -173,6 +173,7 @@ impl Scene for TerrainScene {
         loop {
             let sight = Sight::new(self.frozen.unwrap_or(self.camera), tick.viewport);
             tiles_changed |= self.tiles.update(&self.map, &sight, settings.view_distance);
+            tiles_changed |= self.map.horizon.update(&self.map.context, sight.eye, settings.view_distance);
             self.place_camera();
             if self.frozen.unwrap_or(self.camera).eye == sight.eye {
                 break;
@@ -190,7 +191,12 @@ impl Scene for TerrainScene {
         // Only drawing finds out what moves in a new picture, so a change is followed by one more tick.
         let animating = if changed { Some(0.0) } else { self.animation.next_change_in(seconds) };
         let tick_again_in = if is_moving { Some(0.0) } else { animating.filter(|_| settings.time.is_none()) };
-        Status { changed, pending: self.tiles.pending(), tick_again_in, leave_for: None }
+        Status {
+            changed,
+            pending: self.tiles.pending() + u32::from(self.map.horizon.is_loading()),
+            tick_again_in,
+            leave_for: None,
+        }
     }
 
     fn draw(&mut self, frame: &mut Frame) {

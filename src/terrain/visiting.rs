@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::camera::{Camera, DEFAULT_FOV_DEGREES};
-use super::geometry::{locate, tile_of};
+use super::geometry::locate;
 use super::map::Map;
 use super::settings::CameraMode;
 use super::tiles::Tiles;
@@ -16,7 +16,7 @@ const FARTHEST_YARDS: f64 = 35_000.0;
 pub fn known_height(map: &Map, tiles: &Tiles, point: DVec2) -> Option<f64> {
     tiles.ground_height(point).or_else(|| {
         let (key, within) = locate(point);
-        Some(map.horizon.iter().find(|tile| tile_of(tile.tile) == key)?.height_at(within).into())
+        map.horizon.height_at(key, within).map(f64::from)
     })
 }
 

@@ -10,6 +10,7 @@ mod job;
 pub mod mir;
 pub mod order;
 mod question;
+pub mod ranges;
 pub mod retry;
 pub mod terrain;
 
@@ -41,6 +42,7 @@ pub async fn run(name: &str, request: &[u8], files: &dyn Files) -> Option<Vec<u8
         mir::ServerJob,
         mir::SurveyJob,
         mir::TableJob,
+        terrain::horizon::HorizonJob,
         terrain::map::MapJob,
         terrain::tile::TileJob,
         terrain::image::ImageJob,

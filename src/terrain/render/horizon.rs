@@ -1,23 +1,24 @@
 //! The WDL's tiles, which stand wherever no real tile is drawn.
 
+use std::rc::Rc;
+
 use glam::{UVec2, UVec3};
-use realmview_formats::wow::grid::{MAP_TILES, TILE_YARDS};
+use realmview_formats::wow::grid::MAP_TILES;
 use realmview_formats::wow::wdl::{TILE_CORNERS, WdlTile};
 
 use super::Shot;
 use crate::gpu::{Gpu, Texture, TextureSpec};
 use crate::stream::TileKey;
 use crate::terrain::geometry::{Bounds, distance_to_tile, tile_of};
+use crate::terrain::horizon::REACH_YARDS;
 use crate::terrain::sight::Overlap;
 use crate::terrain::skyline::Skyline;
 use crate::terrain::tiles::LoadedTile;
 
-/// Beyond the view distance. Further hills would be a pixel or two high.
-const REACH_YARDS: f64 = 12.0 * TILE_YARDS;
-
-pub struct Horizon {
+pub struct HorizonPool {
     /// The tiles' heights side by side, 64 to a row.
     pub heights: Texture,
+    pub source: Rc<Vec<WdlTile>>,
     tiles: Vec<(TileKey, Bounds)>,
 }
 
@@ -25,8 +26,8 @@ fn origin(index: usize) -> [usize; 2] {
     [index % MAP_TILES * TILE_CORNERS, index / MAP_TILES * TILE_CORNERS]
 }
 
-impl Horizon {
-    pub fn new(gpu: &Gpu, tiles: &[WdlTile]) -> Self {
+impl HorizonPool {
+    pub fn new(gpu: &Gpu, tiles: Rc<Vec<WdlTile>>) -> Self {
         let [width, height] = [MAP_TILES, tiles.len().div_ceil(MAP_TILES).max(1)].map(|tiles| tiles * TILE_CORNERS);
         let mut texels = vec![0_i16; width * height];
         for (index, tile) in tiles.iter().enumerate() {
@@ -44,7 +45,7 @@ impl Horizon {
                 .map(|end| end.map_or(0.0, |&yards| yards.into()));
             (tile_of(tile.tile), Bounds::of_tile(tile_of(tile.tile), range))
         };
-        Self { heights, tiles: tiles.iter().map(bounded).collect() }
+        Self { heights, tiles: tiles.iter().map(bounded).collect(), source: tiles }
     }
 
     /// For each tile to draw: its place on the map, and that of its heights in the texture.

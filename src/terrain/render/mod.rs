@@ -13,6 +13,8 @@ mod noise;
 mod pages;
 mod pipelines;
 
+use std::rc::Rc;
+
 use glam::UVec2;
 use realmview_formats::wow::dbc::LIQUID_FRAMES;
 use realmview_formats::wow::grid::{CHUNK_VERTICES, TILE_CHUNKS};
@@ -22,7 +24,7 @@ use wgpu::{BufferUsages, TextureFormat};
 use self::batches::{Batch, Batches, Places};
 use self::blend_pool::BlendPool;
 pub use self::globals::Globals;
-use self::horizon::Horizon;
+use self::horizon::HorizonPool;
 use self::material_pool::MaterialPool;
 use self::meshes::{Mesh, Meshes};
 use self::pages::PagePool;
@@ -91,7 +93,7 @@ pub struct Renderer {
     liquids: PagePool,
     blends: BlendPool,
     materials: MaterialPool,
-    horizon: Horizon,
+    horizon: HorizonPool,
     chunk_instances: GrowingBuffer,
     liquid_instances: GrowingBuffer,
     horizon_instances: GrowingBuffer,
@@ -127,7 +129,7 @@ impl Renderer {
             liquids: PagePool::new(gpu, UVec2::splat(LIQUID_PAGE_TEXELS as u32), TextureFormat::Rgba8Unorm),
             blends: BlendPool::new(gpu),
             materials: MaterialPool::new(gpu),
-            horizon: Horizon::new(gpu, &map.horizon),
+            horizon: HorizonPool::new(gpu, map.horizon.tiles()),
             chunk_instances: vertex_buffer(),
             liquid_instances: vertex_buffer(),
             horizon_instances: vertex_buffer(),
@@ -142,6 +144,9 @@ impl Renderer {
         let (gpu, settings) = (frame.gpu, shot.settings);
         let active: Vec<&LoadedTile> = shot.tiles.cache.active().map(|(_, tile)| tile).collect();
         let selection = Selection::new(shot.tiles, &shot.culling, settings);
+        if !Rc::ptr_eq(&self.horizon.source, &shot.map.horizon.tiles()) {
+            self.horizon = HorizonPool::new(gpu, shot.map.horizon.tiles());
+        }
         frame.unfinished = !self.upload(gpu, &active, &selection, shot.seconds);
 
         let places = Places {

@@ -4,8 +4,8 @@ use realmview_formats::mir::{Container, FileStart, FrameSet, Library, Span};
 use serde::{Deserialize, Serialize};
 
 use super::map::ranged_job;
-use super::ranges::read_merged;
 use super::{Detail, Sprite};
+use crate::ranges::read_merged;
 use crate::{FileRef, Files, Job, LoadError};
 
 pub const SLOTS_PER_TABLE_PAGE: u32 = 1024;

@@ -3,7 +3,7 @@ use std::collections::BTreeSet;
 use realmview_formats::mir::{Art, Cells, MapHeader, Rect, draw};
 use serde::{Deserialize, Serialize};
 
-use super::ranges::read_merged;
+use crate::ranges::read_merged;
 use crate::{FileRef, Files, Job, LoadError};
 
 /// Reading this much between two columns costs less than another request.

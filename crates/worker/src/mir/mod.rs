@@ -5,7 +5,6 @@ mod library;
 mod map;
 mod overview;
 mod paint;
-mod ranges;
 mod server;
 mod sprite;
 mod style;

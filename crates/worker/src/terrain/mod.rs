@@ -3,6 +3,7 @@
 pub mod blend_map;
 pub mod daylight;
 pub mod folder;
+pub mod horizon;
 pub mod image;
 pub mod map;
 pub mod overview;

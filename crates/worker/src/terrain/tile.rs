@@ -109,16 +109,24 @@ type Heights = [f32; CHUNK_VERTICES];
 /// to the north or west has its way.
 fn welded_heights(chunks: &[Chunk], index: usize) -> Heights {
     let (column, row) = (index % TILE_CHUNKS, index / TILE_CHUNKS);
-    std::array::from_fn(|vertex| {
-        let (x, y) = (vertex % 17, vertex / 17);
-        let west = usize::from(x == 0 && column > 0);
-        let north = usize::from(y == 0 && x <= CHUNK_CELLS && row > 0);
-        chunks[index - west - north * TILE_CHUNKS].heights[vertex + (west + north * 17) * CHUNK_CELLS]
-    })
+    let mut heights = [0.0; CHUNK_VERTICES];
+    heights.copy_from_slice(&chunks[index].heights);
+    for (x, y) in (0..=CHUNK_CELLS).flat_map(|along| [(along, 0), (0, along)]) {
+        let (west, north) = (usize::from(x == 0 && column > 0), usize::from(y == 0 && row > 0));
+        let vertex = y * 17 + x;
+        heights[vertex] =
+            chunks[index - west - north * TILE_CHUNKS].heights[vertex + (west + north * 17) * CHUNK_CELLS];
+    }
+    heights
+}
+
+/// For heights, which are all finite. `f32::min` is a function call in wasm, for the sake of NaN.
+fn widen([low, high]: [f32; 2], [other_low, other_high]: [f32; 2]) -> [f32; 2] {
+    [if other_low < low { other_low } else { low }, if other_high > high { other_high } else { high }]
 }
 
 fn pack_height(yards: f32) -> [u8; 3] {
-    let steps = ((yards * HEIGHT_STEPS_A_YARD).round() + HEIGHT_ZERO).clamp(0.0, 2.0 * HEIGHT_ZERO - 1.0);
+    let steps = ((yards * HEIGHT_STEPS_A_YARD).round_ties_even() + HEIGHT_ZERO).clamp(0.0, 2.0 * HEIGHT_ZERO - 1.0);
     let [low, middle, high, _] = (steps as u32).to_le_bytes();
     [low, middle, high]
 }
@@ -127,9 +135,9 @@ fn pack_vertices(chunk: &Chunk, heights: &Heights, out: &mut Vec<u8>) {
     let mut colors = chunk.colors.as_chunks::<3>().0.iter();
     for (&height, normal) in heights.iter().zip(chunk.normals.as_chunks::<3>().0) {
         // Ground faces up, so two coordinates on the upper half of an octahedron give the whole normal.
-        let [x, y, z] = normal.map(|axis| f32::from(axis as i8));
-        let scale = 127.0 / (x.abs() + y.abs() + z.max(0.0)).max(1.0);
-        let [x, y] = [x, y].map(|axis| (axis * scale + 127.5) as u8);
+        let [x, y, z] = normal.map(|axis| i32::from(axis as i8));
+        let scale = 127.0 / (x.abs() + y.abs() + z.max(0)).max(1) as f32;
+        let [x, y] = [x, y].map(|axis| (axis as f32 * scale + 127.5) as u8);
         let ([low, middle, high], &[red, green, blue]) = (pack_height(height), colors.next().unwrap_or(&[127; 3]));
         out.extend([low, middle, high, x, red, green, blue, y]);
     }
@@ -150,8 +158,8 @@ fn liquid_page(liquids: &[&Liquid]) -> Vec<u8> {
             let [low, middle, high] = pack_height(height);
             [low, middle, high, depth]
         };
-        let square: Vec<u8> = liquid.heights.iter().zip(&liquid.depths).flat_map(texel).collect();
-        paste(&mut page, index, LIQUID_SIDE, &square);
+        let square: Vec<[u8; 4]> = liquid.heights.iter().zip(&liquid.depths).map(texel).collect();
+        paste(&mut page, index, LIQUID_SIDE, square.as_flattened());
     }
     page
 }
@@ -171,15 +179,14 @@ fn lod_error(heights: &Heights) -> f32 {
 
 fn quadtree(chunks: &[Chunk], ground: &[Heights]) -> [Vec<[f32; 2]>; 5] {
     const EMPTY: [f32; 2] = [f32::MAX, f32::MIN];
-    let union = |a: [f32; 2], b: [f32; 2]| [a[0].min(b[0]), a[1].max(b[1])];
     let mut levels: [Vec<_>; 5] = std::array::from_fn(|level| vec![EMPTY; (TILE_CHUNKS >> level).pow(2)]);
     for (index, chunk) in chunks.iter().enumerate() {
         let heights = ground[index].iter().chain(chunk.liquids.iter().flat_map(|liquid| &liquid.heights));
-        let range = heights.map(|&height| [height; 2]).fold(EMPTY, union);
+        let range = heights.map(|&height| [height; 2]).fold(EMPTY, widen);
         for (level, nodes) in levels.iter_mut().enumerate() {
             let (x, y) = ((index % TILE_CHUNKS) >> level, (index / TILE_CHUNKS) >> level);
             let node = &mut nodes[y * (TILE_CHUNKS >> level) + x];
-            *node = union(*node, range);
+            *node = widen(*node, range);
         }
     }
     levels

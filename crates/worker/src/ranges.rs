@@ -1,3 +1,5 @@
+//! Reads many pieces of a file in few requests.
+
 use std::ops::Range;
 
 use futures_util::future::try_join_all;
@@ -25,7 +27,7 @@ pub async fn read_merged(
 
 fn merge(ranges: &[Range<u64>], gap: u64) -> Vec<Range<u64>> {
     let mut sorted: Vec<_> = ranges.iter().map(|range| (range.start, range.end)).collect();
-    sorted.sort_unstable();
+    crate::order::sort_by_key(&mut sorted, |range| range.0);
     let mut requests: Vec<Range<u64>> = Vec::new();
     for (start, end) in sorted {
         match requests.last_mut() {
