@@ -9,7 +9,8 @@ const BACKENDS = {
     label: 'WebGPU',
     // Many browsers have `navigator.gpu` and yet no adapter.
     isOffered: async () => Boolean(await navigator.gpu?.requestAdapter().catch(() => null)),
-    load: () => import('../wasm/viewer-webgpu.js'),
+    glue: () => import('../wasm/viewer-webgpu.js'),
+    wasm: new URL('../wasm/viewer-webgpu_bg.wasm', import.meta.url),
   },
   webgl2: {
     label: 'WebGL2',
@@ -18,7 +19,8 @@ const BACKENDS = {
       context?.getExtension('WEBGL_lose_context')?.loseContext();
       return context !== null;
     },
-    load: () => import('../wasm/viewer-webgl2.js'),
+    glue: () => import('../wasm/viewer-webgl2.js'),
+    wasm: new URL('../wasm/viewer-webgl2_bg.wasm', import.meta.url),
   },
 };
 
@@ -31,28 +33,62 @@ export const isBackend = (name) => Object.hasOwn(BACKENDS, name);
 /** Bundlers would take a folder named beside `import.meta.url` for a file to copy. */
 const HERE = import.meta.url;
 
-/** @type {Map<object, Promise<unknown>>} */
+/** @typedef {Awaited<ReturnType<(typeof BACKENDS)[Backend]['glue']>>} Build */
+/** @type {Map<object, Promise<Build>>} */
 const starts = new Map();
 
 /**
  * Two viewers made at once would each start the module, and the second start would replace the first one's memory.
- * @param {{default: () => Promise<unknown>}} build
+ * @param {(typeof BACKENDS)[Backend]} backend
  */
-function startOnce(build) {
-  const start = starts.get(build) ?? build.default();
-  starts.set(build, start);
-  start.catch(() => starts.delete(build));
+function startOnce(backend) {
+  const download = async () => {
+    const [build, response] = await Promise.all([backend.glue(), fetch(backend.wasm)]);
+    await build.default({ module_or_path: response });
+    return build;
+  };
+  const start = starts.get(backend) ?? download();
+  starts.set(backend, start);
+  start.catch(() => starts.delete(backend));
   return start;
 }
 
 const loadLocalFiles = async () => new (await import('./local-files.js')).LocalFiles();
 
-/** @param {'decoder' | 'tools'} kind */
-const makeWorker = (kind) =>
-  // Bundlers find a worker only in this very form.
-  kind === 'tools'
-    ? new Worker(new URL('tools-worker.js', import.meta.url), { type: 'module' })
-    : new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+// Bundlers find a worker only in this very form.
+const toolsWorker = () => new Worker(new URL('tools-worker.js', import.meta.url), { type: 'module' });
+const decoderWorker = () => new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+
+/** Gets the first decoders ready while the viewer downloads, on one copy of their module. */
+class Workers {
+  /** @type {Set<Worker>} */
+  #spares = new Set([decoderWorker(), decoderWorker()]);
+  /** @type {Promise<WebAssembly.Module | undefined> | undefined} */
+  #module = fetch(new URL('../wasm/decoder_bg.wasm', import.meta.url))
+    .then((response) => response.arrayBuffer())
+    .then((bytes) => WebAssembly.compile(bytes))
+    .catch(() => undefined);
+
+  constructor() {
+    for (const spare of this.#spares) spare.onerror = () => this.#spares.delete(spare);
+  }
+
+  /** @param {'decoder' | 'tools'} kind */
+  make(kind) {
+    if (kind === 'tools') return toolsWorker();
+    const [worker = decoderWorker()] = this.#spares;
+    this.#spares.delete(worker);
+    Promise.resolve(this.#module).then((module) => worker.postMessage(module));
+    return worker;
+  }
+
+  /** Later workers replace ones that failed, perhaps for want of that copy, and so fetch their own. */
+  endHeadStart() {
+    for (const spare of this.#spares) spare.terminate();
+    this.#spares.clear();
+    this.#module = undefined;
+  }
+}
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -64,9 +100,12 @@ export async function createViewer(canvas, only, builtin = new URL('../builtin/'
   const candidates = only ? [BACKENDS[only]] : Object.values(BACKENDS);
   for (const backend of candidates) {
     if (!(await backend.isOffered())) continue;
-    const build = await backend.load();
-    await startOnce(build);
-    return build.Viewer.create(canvas, makeWorker, loadLocalFiles, builtin);
+    const [build, workers] = [startOnce(backend), new Workers()];
+    try {
+      return await (await build).Viewer.create(canvas, workers.make.bind(workers), loadLocalFiles, builtin);
+    } finally {
+      workers.endHeadStart();
+    }
   }
   const labels = candidates.map((backend) => backend.label).join(' or ');
   throw new DOMException(`This browser does not offer ${labels}.`, 'NotSupportedError');

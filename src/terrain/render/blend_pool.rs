@@ -15,8 +15,9 @@ use crate::terrain::tiles::LoadedTile;
 
 const COARSE_SIDE: u32 = COARSE_BLEND_TEXELS as u32;
 const PAGE_SIDE: u32 = COARSE_SIDE * TILE_CHUNKS as u32;
-/// Of each size. More in one frame would show as a stutter.
-const UPLOADS_A_FRAME: usize = 192;
+/// Of each size, in one frame. More would show as a stutter, or keep a still camera from answering at once.
+const UPLOADS_WHILE_MOVING: usize = 48;
+const UPLOADS_WHILE_STILL: usize = 192;
 /// A map is swapped for the next larger once its texels would cover more pixels than this.
 const MOST_PX_A_TEXEL: f32 = 1.375;
 
@@ -72,7 +73,8 @@ impl BlendPool {
     }
 
     /// False if some maps had to wait for the next frame.
-    pub fn hold(&mut self, gpu: &Gpu, active: &[&LoadedTile], selection: &Selection) -> bool {
+    pub fn hold(&mut self, gpu: &Gpu, active: &[&LoadedTile], selection: &Selection, is_moving: bool) -> bool {
+        let most_uploads = if is_moving { UPLOADS_WHILE_MOVING } else { UPLOADS_WHILE_STILL };
         // The widest ring has 169 tiles, and the detail has what is left.
         let tile_limit = 176;
         let detail_pages = (pages::layer_limit(gpu) - tile_limit).min(512) / 2;
@@ -82,7 +84,7 @@ impl BlendPool {
             let chunks: Vec<&Selected> =
                 selection.chunks.iter().filter(|chunk| wanted_side(chunk) == shelf.side).collect();
             let keys: Vec<Key> = chunks.iter().map(|chunk| key(chunk)).collect();
-            let new = shelf.slots.hold(&keys, UPLOADS_A_FRAME, detail_pages * shelf.slots_a_page());
+            let new = shelf.slots.hold(&keys, most_uploads, detail_pages * shelf.slots_a_page());
             new.into_iter().map(|(position, slot)| (chunks[position], slot)).collect::<Vec<_>>()
         });
         self.share_out_pages(gpu);
@@ -102,7 +104,7 @@ impl BlendPool {
                 self.texture.write(gpu, 0, shelf.origin(*slot), UVec2::splat(shelf.side), &texels);
             }
         }
-        new_details.iter().all(|new| new.len() < UPLOADS_A_FRAME)
+        new_details.iter().all(|new| new.len() < most_uploads)
     }
 
     fn share_out_pages(&mut self, gpu: &Gpu) {

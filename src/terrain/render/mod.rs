@@ -101,6 +101,7 @@ pub struct Renderer {
     bound: Option<(Vec<wgpu::TextureView>, wgpu::BindGroup)>,
     depth: Option<Texture>,
     labels: Option<Labels>,
+    last_sight: Option<Sight>,
 }
 
 impl Renderer {
@@ -137,6 +138,7 @@ impl Renderer {
             bound: None,
             depth: None,
             labels: None,
+            last_sight: None,
         }
     }
 
@@ -147,7 +149,7 @@ impl Renderer {
         if !Rc::ptr_eq(&self.horizon.source, &shot.map.horizon.tiles()) {
             self.horizon = HorizonPool::new(gpu, shot.map.horizon.tiles());
         }
-        frame.unfinished = !self.upload(gpu, &active, &selection, shot.seconds);
+        frame.unfinished = !self.upload(gpu, &active, &selection, shot);
 
         let places = Places {
             vertices: &self.vertices,
@@ -193,15 +195,16 @@ impl Renderer {
     }
 
     /// False if some blend maps had to wait for the next frame.
-    fn upload(&mut self, gpu: &Gpu, active: &[&LoadedTile], selection: &Selection, seconds: f64) -> bool {
+    fn upload(&mut self, gpu: &Gpu, active: &[&LoadedTile], selection: &Selection, shot: &Shot) -> bool {
         self.vertices.hold(gpu, active.iter().map(|tile| (tile.serial, 0, &tile.data.vertices[..])));
         let liquid_pages = active
             .iter()
             .flat_map(|tile| (0..).zip(&tile.data.liquid_pages).map(|(page, bytes)| (tile.serial, page, &bytes[..])));
         self.liquids.hold(gpu, liquid_pages);
-        self.materials.hold(gpu, active, liquid_frame(seconds));
+        self.materials.hold(gpu, active, liquid_frame(shot.seconds));
         self.pipelines.allow_formats(self.materials.formats());
-        self.blends.hold(gpu, active, selection)
+        let is_moving = self.last_sight.replace(shot.sight).is_some_and(|last| last != shot.sight);
+        self.blends.hold(gpu, active, selection, is_moving)
     }
 
     /// The last one, unless a pool has been replaced by a larger.
