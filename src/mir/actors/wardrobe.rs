@@ -35,7 +35,7 @@ const MONSTER: Kit = Kit::Numbered("Monster", 3);
 const NPC: Kit = Kit::Numbered("NPC", 2);
 const ITEMS: Kit = Kit::Named("DNItems");
 const OUR_MONSTERS: [&str; 4] = ["Boar", "Wolf", "Toadstool", "Skeleton"];
-const OUR_NPCS: u16 = 5;
+const OUR_NPCS: u16 = 6;
 const OUR_ITEMS: [&str; 8] =
     ["Gold", "Health Potion", "Mana Potion", "Short Sword", "Scroll", "Jade Ring", "Round Shield", "Ruby"];
 /// A client's later monsters are mostly bosses, walls and gates.

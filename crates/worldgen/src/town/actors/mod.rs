@@ -11,7 +11,6 @@ mod villagers;
 use std::{f32::consts::TAU, path::Path};
 
 use anyhow::Result;
-use flate2::Compression;
 use rayon::prelude::*;
 
 use super::{art::picture::Picture, files::library::write_library};
@@ -72,5 +71,5 @@ pub fn write(root: &Path) -> Result<()> {
     libraries.extend(monsters::libraries());
     libraries.extend(villagers::libraries());
     libraries.extend([("DNItems".into(), items::images()), ("Magic".into(), effects::images())]);
-    libraries.iter().try_for_each(|(name, images)| write_library(root, name, images, Compression::new(7)))
+    libraries.iter().try_for_each(|(name, images)| write_library(root, name, images))
 }

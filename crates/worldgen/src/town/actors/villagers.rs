@@ -1,4 +1,4 @@
-//! The elder, the smith, the market woman, the guard and the fisher, numbered in that order.
+//! The elder, the smith, the market woman, the guard, the fisher and the innkeeper, numbered in that order.
 
 use glam::{Vec3, vec3};
 
@@ -91,8 +91,18 @@ fn fisher(model: &mut Model, figure: &Figure) {
     });
 }
 
+fn innkeeper(model: &mut Model, figure: &Figure) {
+    figure.dress(model, &Outfit { sleeves: BONE, ..outfit(0x3C7848, 0xE8E0C8, 0.7) });
+    model.with(figure.head, |model| {
+        hair(model, DARK_HAIR);
+        model.drum(Finish::Matte.of(0x283C58), vec3(0.0, -0.04, 0.17), 0.16, 0.16);
+    });
+    let jug = figure.arms[0][2] + vec3(0.0, 0.08, -0.28);
+    model.lathe(Finish::Shiny.of(0x5890B8), jug, &[(0.07, 0.0), (0.15, 0.12), (0.05, 0.27), (0.08, 0.34)]);
+}
+
 pub fn libraries() -> impl Iterator<Item = (String, Vec<Picture>)> {
-    [elder, smith, market_woman, guard, fisher].into_iter().enumerate().map(|(number, build)| {
+    [elder, smith, market_woman, guard, fisher, innkeeper].into_iter().enumerate().map(|(number, build)| {
         let frames = |direction, action, count| {
             around(count).map(move |phase| {
                 render(&Model::facing(direction, |model| build(model, &Figure::on_foot(Pose { action, phase }))))

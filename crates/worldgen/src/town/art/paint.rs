@@ -102,7 +102,10 @@ impl Paint {
             Finish::MossyRock => {
                 let strata = wobble(vec2(at.x * 0.9, at.z * 3.0 + at.x * 0.5), 7).abs().smoothstep(0.12, 0.0);
                 let moss = (normal.z * 0.6 + 0.28 + 0.25 * mottle(1.4) + 0.14 * mottle(9.0)).smoothstep(0.72, 0.92);
+                // Warm where the sun has bleached it, and cool and damp towards its foot.
+                let weathering = normal.z * 0.35 - normal.x * 0.4 + 0.4 * at.z.smoothstep(0.0, 2.2);
                 self.color.lerp(rgb(0x587434), moss * 0.9)
+                    * rgb(0x9CA4B8).lerp(Vec3::new(1.22, 1.18, 1.08), weathering.smoothstep(-0.25, 0.85))
                     * (1.0 + 0.1 * mottle(3.0) + 0.08 * mottle(13.0) - 0.2 * strata)
             }
         }

@@ -32,10 +32,10 @@ impl Library {
     }
 }
 
-fn record(image: &Picture, effort: Compression) -> Result<Vec<u8>> {
+fn record(image: &Picture) -> Result<Vec<u8>> {
     let mut data = Vec::new();
     if !image.values.is_empty() {
-        let mut gzip = GzEncoder::new(&mut data, effort);
+        let mut gzip = GzEncoder::new(&mut data, Compression::new(7));
         gzip.write_all(image.values.iter().map(|pixel| pixel.to_le_bytes()).collect::<Vec<_>>().as_flattened())?;
         gzip.finish()?;
     }
@@ -51,8 +51,8 @@ fn record(image: &Picture, effort: Compression) -> Result<Vec<u8>> {
 }
 
 /// Writes `Data/{name}.Lib`.
-pub fn write_library(root: &Path, name: &str, images: &[Picture], effort: Compression) -> Result<()> {
-    let records = images.par_iter().map(|image| record(image, effort)).collect::<Result<Vec<_>>>()?;
+pub fn write_library(root: &Path, name: &str, images: &[Picture]) -> Result<()> {
+    let records = images.par_iter().map(record).collect::<Result<Vec<_>>>()?;
     let mut file = [2, i32::try_from(records.len())?].map(i32::to_le_bytes).concat();
     let mut body = Vec::new();
     let mut position_by_record = HashMap::new();

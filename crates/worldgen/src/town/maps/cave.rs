@@ -30,7 +30,21 @@ const POOL: Vec2 = vec2(30.0, 24.0);
 const CHAMBERS: [(Vec2, f32); 5] =
     [(vec2(22.0, 24.0), 7.0), (POOL, 5.5), (vec2(11.0, 36.0), 5.0), (vec2(37.0, 38.0), 5.0), (vec2(37.0, 11.0), 4.5)];
 const FIRES: [(i32, i32); 7] = [(18, 20), (22, 20), (21, 28), (9, 34), (35, 35), (39, 38), (24, 39)];
-const CRYSTALS: [(i32, i32); 8] = [(28, 20), (33, 22), (33, 27), (17, 25), (35, 9), (39, 10), (37, 14), (13, 38)];
+const CRYSTALS: [(i32, i32); 13] = [
+    (16, 22),
+    (25, 18),
+    (25, 30),
+    (18, 29),
+    (29, 28),
+    (28, 20),
+    (33, 22),
+    (33, 27),
+    (17, 25),
+    (35, 9),
+    (39, 10),
+    (37, 14),
+    (13, 38),
+];
 
 fn tunnels() -> [Course; 4] {
     let tunnels: [&[(f32, f32)]; 4] = [
@@ -88,7 +102,7 @@ pub fn build(textures: &Textures, libraries: &mut Libraries) -> Map {
             })
         })
     };
-    let (low_walls, high_walls, far_walls) = (crags(0.7, 1.0), crags(1.0, 2.9), crags(0.22, 1.2));
+    let (low_walls, high_walls, far_walls) = (crags(0.85, 1.0), crags(1.1, 2.9), crags(0.4, 1.2));
     let crystals = variants(4, |seed| {
         Prop::still(SOUTH, |model| rocks::crystals(model, seed, [0x58C0F0, 0xA878F0][seed as usize % 2]))
     });

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::Result;
-use flate2::Compression;
 use glam::{IVec2, ivec2};
 use rayon::prelude::*;
 
@@ -50,7 +49,7 @@ impl Libraries {
             ("Map/ShandaMir2/AniTiles1", &self.ripples),
         ]
         .into_iter()
-        .try_for_each(|(name, library)| write_library(root, name, &library.images, Compression::new(3)))
+        .try_for_each(|(name, library)| write_library(root, name, &library.images))
     }
 }
 

@@ -166,6 +166,7 @@ pub fn hall(model: &mut Model, open: bool) {
     Storey { half_size: half_size - 0.6, floor: 4.0, height: 2.4, frame: LACQUER, door: None }.build(model);
     Roof { paint: JADE, half_size: half_size + 0.2, eave_height: 6.2, rise: 1.8, hip: 0.5 }.build(model);
     finial(model, 8.1);
+    lanterns(model, vec3(2.4, half_size.y + 0.1, 5.4));
     lanterns(model, vec3(1.48, half_size.y + 0.9, 2.85));
 }
 

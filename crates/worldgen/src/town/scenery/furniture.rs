@@ -29,6 +29,16 @@ pub fn lamp_post(model: &mut Model) {
     paper_lantern(model, vec3(0.5, 0.0, 2.32));
 }
 
+pub fn water_lantern(model: &mut Model) {
+    model.block(0.1, 0.1);
+    model.cuboid(LACQUER, Vec3::ZERO, vec3(0.5, 0.5, 0.06));
+    model.cuboid(Finish::Glowing.of(0xE89848), Vec3::ZERO, vec3(0.3, 0.3, 0.42));
+    for corner in around(4) {
+        model.with(turn(corner), |model| model.rod(DARK_WOOD, vec3(0.16, 0.16, 0.0), vec3(0.16, 0.16, 0.46), 0.022));
+    }
+    model.glow(Glow::Lantern, Vec3::Z * 0.26);
+}
+
 pub fn brazier(model: &mut Model) {
     model.block(0.2, 0.2);
     model.cuboid(STONE.toned(0.9), Vec3::ZERO, vec3(0.62, 0.62, 0.2));

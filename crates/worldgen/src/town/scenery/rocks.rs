@@ -21,7 +21,7 @@ fn lump(model: &mut Model, chance: &mut Chance, paint: Paint, base: Vec3, size: 
     let corners = Grid::from_fn(IVec2::ZERO, FACETS + IVec2::Y, |at| {
         let climb = at.y as f32 / FACETS.y as f32 * FRAC_PI_2;
         let out = Vec2::from_angle((at.x as f32 + 0.5 * at.y as f32) / FACETS.x as f32 * TAU + start);
-        let jitter = if at.y == FACETS.y { Vec3::ZERO } else { chance.direction() * vec3(0.14, 0.14, 0.07) };
+        let jitter = if at.y == FACETS.y { Vec3::ZERO } else { chance.direction() * vec3(0.19, 0.19, 0.09) };
         base + ((out * climb.cos().max(0.0).powf(0.6)).extend(climb.sin() * 1.1 - 0.1) + jitter) * size
     });
     let paint = paint.toned(chance.range(0.88, 1.08));

@@ -95,6 +95,10 @@ pub fn bridge_rail(model: &mut Model) {
         model.cuboid(LACQUER, vec3(x, 0.0, 0.0), vec3(0.2, 0.2, height));
         model.lathe(GOLD, vec3(x, 0.0, height), &[(0.1, 0.0), (0.06, 0.05), (0.12, 0.14), (0.0, 0.3)]);
     }
+    for x in SIDES.map(|side| side * BRIDGE_HALF_LENGTH) {
+        model.drum(LACQUER, Vec3::X * x, 0.06, 1.7);
+        paper_lantern(model, vec3(x, 0.0, 1.8));
+    }
     for (rise, radius) in [(0.0, 0.11), (0.45, 0.045), (0.85, 0.07)] {
         model.tube(LACQUER, 13, [radius; 2], &|t| {
             let x = (t * 2.0 - 1.0) * BRIDGE_HALF_LENGTH;

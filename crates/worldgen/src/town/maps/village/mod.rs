@@ -28,7 +28,8 @@ use crate::{
 };
 
 pub const ID: &str = "town";
-const SIZE: IVec2 = IVec2::splat(120);
+/// A map opens on its middle, which this puts before the hall's steps.
+const SIZE: IVec2 = IVec2::new(122, 106);
 
 const CAVE_MOUTH: (f32, f32) = (20.0, -12.0);
 
@@ -80,11 +81,16 @@ fn works() -> Vec<Placing> {
 }
 
 fn lights() -> Vec<Placing> {
-    let street = [(5.0, -2.0), (5.5, 4.5), (11.5, -1.5), (-9.5, 1.5), (-14.5, 1.5), (1.5, 11.5)];
-    let lane = [(1.5, 16.5), (-11.5, 10.5), (-9.5, -7.5), (4.0, -11.0), (18.5, 1.5), (-2.0, 27.0), (-23.0, 2.0)];
+    let street = [(5.5, 4.5), (11.5, -1.5), (-9.5, 1.5), (-14.5, 1.5), (1.5, 11.5)];
+    let lane =
+        [(1.5, 16.5), (-11.5, 10.5), (-9.5, -7.5), (4.0, -11.0), (6.0, -4.0), (18.5, 1.5), (-2.0, 27.0), (-23.0, 2.0)];
     vec![
         (|| Prop::still(SOUTH, furniture::lamp_post), [&street[..], &lane].concat()),
         (|| Prop::still(SOUTH_WEST, furniture::brazier), vec![(-1.5, -3.5), (1.5, -3.5), (19.5, -9.5), (22.5, -12.5)]),
+        (
+            || Prop::still(SOUTH_WEST, furniture::water_lantern),
+            vec![(8.0, -4.0), (9.5, -6.5), (8.0, 7.5), (8.5, 11.5), (9.0, -17.0)],
+        ),
         (|| Prop::still(SOUTH, furniture::campfire), vec![(16.0, -8.0), (-25.0, 5.0)]),
     ]
 }
@@ -111,7 +117,7 @@ fn street_furniture() -> Vec<Placing> {
             vec![(-9.5, -1.5), (3.5, 11.5), (-12.0, 5.0), (14.5, 12.5), (0.5, -12.5)],
         ),
         (|| Prop::still(SOUTH_WEST, furniture::cart), vec![(23.0, -5.0), (-8.0, 15.0)]),
-        (|| Prop::still(SOUTH_EAST, furniture::bench), vec![(5.5, -4.5), (-8.0, 8.0)]),
+        (|| Prop::still(SOUTH_EAST, furniture::bench), vec![(5.0, -4.0), (-8.0, 8.0)]),
         (|| Prop::still(SOUTH, furniture::signpost), vec![(21.0, -2.0), (2.0, 27.0)]),
         (|| Prop::flat(SOUTH_EAST, furniture::boat), vec![(8.5, 3.5), (11.0, -13.0)]),
     ]
@@ -177,11 +183,11 @@ fn listing() -> Listing {
             spawn("Wolf", 31.0, 1.0, 6, 4),
         ],
         merchants: vec![
-            merchant("Elder_Shen", -1.5, -2.5, 0),
+            merchant("Elder_Shen", -2.0, -2.0, 0),
             merchant("Smith_Harl", -1.5, 9.5, 1),
             merchant("Grocer_Mei", -1.0, 3.0, 2),
-            merchant("Innkeeper_Lin", -8.5, -0.5, 2),
-            merchant("Bridge_Guard", 4.5, -1.5, 3),
+            merchant("Innkeeper_Lin", -8.5, -0.5, 5),
+            merchant("Bridge_Guard", 4.5, 1.5, 3),
             merchant("Gate_Guard", -15.5, -1.5, 3),
             merchant("Fisher_Bo", 6.0, 8.0, 4),
         ],
