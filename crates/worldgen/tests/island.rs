@@ -1,9 +1,9 @@
 //! Reads the generated island back with the viewer's parsers.
 
+mod support;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
-    path::Path,
     sync::LazyLock,
 };
 
@@ -17,14 +17,13 @@ use realmview_formats::wow::{
     wdl::Wdl,
     wdt::Wdt,
 };
+use realmview_worldgen::island;
+use support::{Files, generated};
 
 const FIRST_TILE: usize = 28;
 const CHUNKS: usize = 8 * 16;
 
-/// By lower-case path.
-type Files = BTreeMap<String, Vec<u8>>;
-
-static FILES: LazyLock<Files> = LazyLock::new(generate);
+static FILES: LazyLock<Files> = LazyLock::new(|| generated(island::generate));
 static TILES: LazyLock<BTreeMap<[u8; 2], Tile>> = LazyLock::new(|| {
     let wdt = Wdt::parse(&FILES["world/maps/island/island.wdt"]).expect("the WDT parses");
     let parse = |[x, y]: [u8; 2]| {
@@ -33,26 +32,6 @@ static TILES: LazyLock<BTreeMap<[u8; 2], Tile>> = LazyLock::new(|| {
     };
     wdt.tiles.iter().map(|tile| (*tile, parse(*tile))).collect()
 });
-
-fn generate() -> Files {
-    fn read(folder: &Path, prefix: &str, files: &mut Files) -> std::io::Result<()> {
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let path = format!("{prefix}{}", entry.file_name().to_string_lossy().to_lowercase());
-            if entry.file_type()?.is_dir() {
-                read(&entry.path(), &format!("{path}/"), files)?;
-            } else {
-                files.insert(path, fs::read(entry.path())?);
-            }
-        }
-        Ok(())
-    }
-    let root = tempfile::tempdir().expect("a temporary folder");
-    realmview_worldgen::island::generate(root.path()).expect("the island is generated");
-    let mut files = Files::new();
-    read(root.path(), "", &mut files).expect("its files can be read");
-    files
-}
 
 /// By column and row over the whole island.
 fn chunk(column: usize, row: usize) -> (&'static Tile, &'static Chunk) {
@@ -90,7 +69,7 @@ fn along_borders(side: usize, check: impl Fn([(&'static Tile, &'static Chunk, us
 
 #[test]
 fn a_second_run_writes_the_same_bytes() {
-    let again = generate();
+    let again = generated(island::generate);
     assert!(again.keys().eq(FILES.keys()));
     for (path, bytes) in again {
         assert!(FILES[&path] == bytes, "{path} differs");
@@ -154,7 +133,8 @@ fn no_liquid_ends_in_mid_air() {
 fn normals_point_away_from_the_ground() {
     let agreement = chunks().map(|chunk| {
         let height = |column: usize, row: usize| chunk.heights[17 * row + column];
-        let [to_north, to_west] = [height(4, 5) - height(4, 4), height(5, 4) - height(4, 4)];
+        let [falling, rising] = [height(5, 5) - height(4, 4), height(5, 4) - height(4, 5)];
+        let [to_north, to_west] = [(falling - rising) / 2.0, (falling + rising) / 2.0];
         let stored =
             Vec3::from_array([0, 1, 2].map(|axis| chunk.normals[3 * (17 * 4 + 13) + axis].cast_signed().into()));
         stored.normalize().angle_between(Vec3::new(to_north, to_west, CELL_YARDS as f32)).to_degrees()
@@ -240,4 +220,11 @@ fn the_opening_view_looks_from_above_the_sea_at_land() {
         chunk.height_at(t)
     });
     assert!(below_eye < 0.0 && start["eye"][2] > 10.0 && below_target > 0.0);
+}
+
+#[test]
+fn the_tiles_around_the_opening_view_stay_small() {
+    let size = |(column, row)| FILES[&format!("world/maps/island/island_{}_{}.adt", 31 + column, 33 + row)].len();
+    let bytes: usize = square(3).map(size).sum();
+    assert!(bytes < 9_000_000, "every visitor waits for these {bytes} bytes");
 }

@@ -1,10 +1,10 @@
 //! Reads the generated town and the built-in actors back with the viewer's parsers.
 
+mod support;
+
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
-    fs,
+    collections::{HashMap, HashSet},
     ops::Range,
-    path::Path,
     sync::LazyLock,
 };
 
@@ -15,29 +15,12 @@ use realmview_formats::mir::{
     server::{Daylight, Place, ServerData, ServerFile},
 };
 use realmview_worldgen::town;
+use support::{Files, generated};
 
 const MAPS: [&str; 2] = ["town", "cave"];
 
-/// File contents by lower-case path.
-type Files = BTreeMap<String, Vec<u8>>;
-
 static TOWN: LazyLock<Files> = LazyLock::new(|| generated(town::generate));
 static BUILTIN: LazyLock<Files> = LazyLock::new(|| generated(town::generate_builtin));
-
-fn generated(generate: fn(&Path) -> anyhow::Result<()>) -> Files {
-    let root = tempfile::tempdir().expect("a temporary folder");
-    generate(root.path()).expect("the generator runs");
-    let (mut files, mut paths) = (Files::new(), vec![root.path().to_owned()]);
-    while let Some(path) = paths.pop() {
-        if let Ok(entries) = fs::read_dir(&path) {
-            paths.extend(entries.map(|entry| entry.expect("a folder entry").path()));
-        } else {
-            let name = path.strip_prefix(&root).expect("a path under the root").to_string_lossy();
-            files.insert(name.replace('\\', "/").to_lowercase(), fs::read(&path).expect("a readable file"));
-        }
-    }
-    files
-}
 
 fn images(files: &Files, path: &str) -> Vec<Option<Image>> {
     let file = &files[&format!("{}.lib", path.to_lowercase())];

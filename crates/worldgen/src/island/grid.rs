@@ -2,7 +2,10 @@
 //!
 //! A point on the map is a `Vec2` of yards east and south of its centre.
 
-use std::ops::{Index, IndexMut, RangeInclusive};
+use std::{
+    f32::consts::SQRT_2,
+    ops::{Index, IndexMut, RangeInclusive},
+};
 
 use glam::{FloatExt, Vec2};
 use rayon::prelude::*;
@@ -138,6 +141,29 @@ impl Grid<f32> {
             (column, last.min(row + 1)),
         ];
         beside.iter().fold(0.0, |most: f32, node| most.max((self[*node] - self[(column, row)]).abs())) / self.step()
+    }
+
+    /// Eases whatever is steeper than `slope` by cutting back its top and filling in its foot.
+    pub fn no_steeper_than(&self, slope: f32) -> Self {
+        let cut = |sign: f32| {
+            let mut samples: Vec<f32> = self.samples.iter().map(|height| sign * height).collect();
+            let [straight, diagonal] = [1.0, SQRT_2].map(|steps| steps * self.step() * slope);
+            for _ in 0..2 {
+                for index in self.side + 1..samples.len() {
+                    let [before, above] = [index - 1, index - self.side];
+                    let beside = samples[before].min(samples[above]) + straight;
+                    let across = samples[above - 1].min(samples[above + 1]) + diagonal;
+                    samples[index] = samples[index].min(beside).min(across);
+                }
+                samples.reverse();
+            }
+            samples
+        };
+        let (below, negated_above) = rayon::join(|| cut(1.0), || cut(-1.0));
+        Self {
+            samples: below.iter().zip(negated_above).map(|(below, negated)| (below - negated) / 2.0).collect(),
+            ..*self
+        }
     }
 
     /// Smooths away what is smaller than about `yards`, at a cost that does not depend on it.

@@ -10,6 +10,9 @@ use super::{
     waters::{self, Surface},
 };
 
+/// Textures are laid on from above, so on long walls that are steeper they smear.
+const STEEPEST_SLOPE: f32 = 2.1;
+
 /// All on the fine grid.
 pub struct Land {
     pub heights: Grid<f32>,
@@ -30,7 +33,7 @@ impl Land {
         waters::open_valleys(&mut coarse);
         erosion::rain(&mut coarse);
 
-        let mut heights = relief::refine(&coarse);
+        let mut heights = relief::refine(&coarse.no_steeper_than(STEEPEST_SLOPE));
         let surfaces = waters::cut_beds(&mut heights);
         relief::raise_towers(&mut heights);
         let rough = relief::roughen(&heights);

@@ -18,6 +18,7 @@ pub enum Material {
     RedRock,
     Snow,
     Ice,
+    Surf,
     Road,
     Lava,
 }
@@ -25,7 +26,7 @@ pub enum Material {
 pub const MATERIALS: usize = Material::ALL.len();
 
 impl Material {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::Grass,
         Self::Meadow,
         Self::ForestFloor,
@@ -39,9 +40,12 @@ impl Material {
         Self::RedRock,
         Self::Snow,
         Self::Ice,
+        Self::Surf,
         Self::Road,
         Self::Lava,
     ];
+    pub const PLANTS: [Self; 3] = [Self::Grass, Self::Meadow, Self::ForestFloor];
+    pub const STONES: [Self; 3] = [Self::Rock, Self::DarkRock, Self::RedRock];
 
     pub fn texture(self) -> String {
         format!("Tileset/Island/{self:?}.blp")
@@ -52,7 +56,7 @@ impl Material {
     }
 
     pub fn scroll(self) -> Option<Scroll> {
-        (self == Self::Lava).then_some(Scroll { direction: 4, speed: 1 })
+        matches!(self, Self::Lava | Self::Surf).then_some(Scroll { direction: 4, speed: 1 })
     }
 
     pub fn glows(self) -> bool {
@@ -63,11 +67,10 @@ impl Material {
     pub fn importance(self) -> f32 {
         match self {
             Self::Road => 60.0,
-            Self::Lava | Self::Rock | Self::RedRock => 8.0,
-            Self::Sand | Self::Snow | Self::Grass => 4.0,
+            Self::Lava | Self::Rock | Self::DarkRock | Self::RedRock | Self::Grass => 8.0,
+            Self::Sand | Self::Snow => 4.0,
             Self::Gravel => 3.0,
-            Self::DarkRock => 5.0,
-            Self::Meadow => 0.8,
+            Self::Meadow => 0.6,
             _ => 1.0,
         }
     }

@@ -1,12 +1,13 @@
 //! The demo island: a terrain map of 8×8 tiles with its textures, minimaps and tables.
 //!
-//! `plan` says where things are, `land` shapes them, `cover` clothes them and `tiles` cuts the result up. Every
-//! value comes from a grid over the whole map, which is why chunks and tiles meet without seams.
+//! `plan` says where things are, `land` shapes them, `cover` and `tint` clothe them and `tiles` cuts the result up.
+//! Every value comes from a grid over the whole map, which is why chunks and tiles meet without seams.
 
 pub(crate) mod blend;
 mod canvas;
 mod course;
 pub(crate) mod cover;
+mod crags;
 mod erosion;
 pub(crate) mod grid;
 mod land;
@@ -18,8 +19,11 @@ mod plan;
 mod relief;
 mod roads;
 pub(crate) mod shadows;
+mod site;
 pub(crate) mod textures;
+mod thickets;
 pub(crate) mod tiles;
+mod tint;
 mod waters;
 
 use std::{collections::HashMap, path::Path};
@@ -42,8 +46,9 @@ const MAP: &str = "island";
 const MAP_ID: u32 = 9000;
 
 pub fn generate(root: &Path) -> Result<()> {
-    let (island, texture_colours) = rayon::join(|| Land::shape().map(Island::new), || write_textures(root));
-    let (island, texture_colours) = (island?, texture_colours?);
+    let (land, texture_colours) = rayon::join(Land::shape, || write_textures(root));
+    let texture_colours = texture_colours?;
+    let island = Island::new(land?, &Material::ALL.map(|material| texture_colours[&material.texture()]));
 
     let ids = tiles::ids();
     let outlines = ids.par_iter().map(|id| {

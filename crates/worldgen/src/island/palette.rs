@@ -3,9 +3,10 @@
 //! Each chunk keeps the materials that it would miss most. One that it drops fades out in its neighbours before it
 //! reaches the border. Each chunk corner has an anchor material that all four chunks keep, to fill what is left bare.
 
-use glam::{FloatExt, IVec2, Vec2};
+use glam::{FloatExt, IVec2, Vec2, Vec3, Vec4};
 
 use super::{
+    blend,
     cover::Cover,
     grid::{FINE_STEPS_PER_CHUNK, Grid, Node, chunk_nodes, nodes},
     material::{MATERIALS, Material},
@@ -67,4 +68,26 @@ fn need(cover: &Grid<Cover>, chunk: Node, importance: impl Fn(Material) -> f32) 
         totals.iter_mut().zip(cover[node].shares).for_each(|(total, share)| *total += u32::from(share));
     }
     Material::ALL.map(|material| (totals[material as usize] as f32 * importance(material)).ceil() as u32)
+}
+
+/// Where a plant or a stone was dropped, tints those of its kind towards the colour that was wanted, so that no patch
+/// shows. `colours` are the means of the materials' textures.
+pub fn restore_colours(wanted: &Grid<Cover>, limited: &Grid<Cover>, colours: &[Vec3; MATERIALS]) -> Grid<Cover> {
+    Grid::over(wanted.extent, wanted.side(), |node, _| {
+        let Cover { shares, mut tint } = limited[node];
+        if shares != wanted[node].shares {
+            let total: f32 = shares.iter().map(|share| blend::strength((*share).into())).sum();
+            for kind in [Material::PLANTS, Material::STONES] {
+                let [before, after] = [wanted[node].shares, shares].map(|shares| {
+                    let part =
+                        |material: usize| colours[material].extend(1.0) * blend::strength(shares[material].into());
+                    kind.iter().map(|material| part(*material as usize)).sum::<Vec4>()
+                });
+                if before.w > 0.0 && after.w > 0.0 {
+                    tint *= Vec3::ONE.lerp((before / before.w / (after / after.w)).truncate(), after.w / total);
+                }
+            }
+        }
+        Cover { shares, tint }
+    })
 }

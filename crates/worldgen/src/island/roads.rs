@@ -81,26 +81,40 @@ pub fn mine_mouths() -> impl Iterator<Item = Vec2> {
     plan::MINES.iter().map(|mine| ((*mine / HOLE_YARDS).floor() + 0.5) * HOLE_YARDS)
 }
 
-/// Gives each mine a knoll, and a level cutting that ends at a rock face one hole wide.
+/// 1 at a mine's mouth, easing to 0 some steps away.
+pub fn mine_nearness(point: Vec2) -> f32 {
+    mine_mouths().map(|mouth| point.distance(mouth).smoothstep(30.0, 16.0)).sum()
+}
+
+/// Whether a node is on the posts or the lintel around a mine's mouth.
+pub fn is_mine_frame(point: Vec2) -> bool {
+    mine_mouths().any(|mouth| {
+        let node = ((point - mouth) * 4.0 / HOLE_YARDS).round().as_ivec2();
+        matches!((node.x.abs(), node.y), (2, -2..=2) | (0..=3, -2))
+    })
+}
+
+/// Gives each mine a knoll, and a level yard that narrows towards a rock face.
 pub fn dig_mines(heights: &mut Grid<f32>, road_distances: &mut Grid<f32>) {
     const CUTTING_YARDS: f32 = 28.0;
-    const MOUTH_HEIGHT_YARDS: f32 = 8.0;
+    const MOUTH_HEIGHT_YARDS: f32 = 10.0;
     for mouth in mine_mouths() {
         let floor = heights.at(mouth + Vec2::Y * CUTTING_YARDS);
 
-        for (node, point) in heights.around(mouth, 42.0) {
-            let raised = heights[node].max(floor + 17.0);
+        for (node, point) in heights.around(mouth, 48.0) {
+            let raised = heights[node].max(floor + 19.0);
             let height = heights[node].lerp(raised, point.distance(mouth).smoothstep(32.0, 14.0));
 
             let offset = point - mouth;
             let face = floor + MOUTH_HEIGHT_YARDS * (0.5 - offset.y / HOLE_YARDS).max(0.0);
-            let aside = offset.x.abs() - HOLE_YARDS / 2.0;
+            let aside = offset.x.abs() - HOLE_YARDS - 0.55 * offset.y.max(0.0);
             let along =
-                offset.y.smoothstep(-9.0, -4.0) * offset.y.smoothstep(CUTTING_YARDS + 10.0, CUTTING_YARDS - 4.0);
-            heights[node] = height.lerp(face, along * aside.smoothstep(5.0 + 0.1 * offset.y.max(0.0), 0.0));
+                offset.y.smoothstep(-12.0, -6.5) * offset.y.smoothstep(CUTTING_YARDS + 10.0, CUTTING_YARDS - 4.0);
+            heights[node] = height.lerp(face, along * aside.smoothstep(9.0, 0.0));
 
-            let track = mouth + Vec2::Y * offset.y.clamp(0.0, CUTTING_YARDS);
-            road_distances[node] = road_distances[node].min(point.distance(track) - HALF_WIDTH_YARDS);
+            let half_width = HALF_WIDTH_YARDS + 2.4 * offset.y.smoothstep(CUTTING_YARDS, HOLE_YARDS);
+            let track = mouth + Vec2::Y * offset.y.clamp(HOLE_YARDS, CUTTING_YARDS);
+            road_distances[node] = road_distances[node].min(point.distance(track) - half_width);
         }
     }
 }

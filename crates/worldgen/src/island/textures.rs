@@ -28,17 +28,17 @@ pub fn save(material: Material, save: impl Fn(&str, &[u8]) -> Result<()>) -> Res
 fn draw(material: Material) -> Image {
     let canvas = |size, colour, gloss| Canvas::new(size, material as u64, paint(colour, gloss));
     match material {
-        Material::Grass => turf(canvas(512, 0x42652C, 0.0), [0x4C7230, 0x5A8036, 0x6B8E3D, 0x819E4A]),
+        Material::Grass => turf(canvas(512, 0x46662F, 0.0), [0x507334, 0x5E803B, 0x708F43, 0x87A052]),
         Material::Meadow => turf(canvas(256, 0x66822F, 0.0), [0x6C8A32, 0x7F983A, 0x93A544, 0xA9B155]).dab(pebbles(
             70,
             1.0..1.8,
             &matt([0xE9E3B8, 0xE6C84E, 0xC9B6D8]),
         )),
-        Material::ForestFloor => canvas(256, 0x3C4224, 0.0)
-            .mottle(paint(0x2F5526, 0.0), 8, 0.9)
-            .dab(leaves(1500, &matt([0x5B5229, 0x6E5A2B, 0x47562A, 0x3A5A28, 0x36602C])))
-            .dab(blades(1700, &matt([0x2F5A2A, 0x3E6C30, 0x4B7834])))
-            .dab(leaves(260, &matt([0x73652F, 0x67562B]))),
+        Material::ForestFloor => canvas(256, 0x33401F, 0.0)
+            .mottle(paint(0x2A4C26, 0.0), 8, 0.9)
+            .dab(leaves(900, &matt([0x4E5029, 0x47562A, 0x3A5A28])))
+            .dab(leaves(2400, &matt([0x2F5A2C, 0x386434, 0x447038])))
+            .dab(leaves(500, &matt([0x4F7C3C, 0x5C8640, 0x587838]))),
         Material::Sand => ripples(canvas(256, 0xD9C595, 0.06).mottle(paint(0xCDB683, 0.1), 9, 0.6), 0.035)
             .dab(specks(5000, &[paint(0xEADBB2, 0.5), paint(0xBCA574, 0.0)]))
             .dab(pebbles(24, 0.9..1.8, &[paint(0xEFE6CF, 0.5), paint(0xB5A284, 0.3)])),
@@ -60,16 +60,18 @@ fn draw(material: Material) -> Image {
             1.6..6.0,
             &[paint(0xABA491, 0.3), paint(0x98958A, 0.4), paint(0xB8AE94, 0.2), paint(0x8E8770, 0.2)],
         )),
-        Material::Rock => stone(canvas(512, 0x9C978C, 0.2), [0xA8A192, 0x908F8A, 0x8C8F6C]),
-        Material::DarkRock => stone(canvas(256, 0x58575A, 0.16), [0x645F5B, 0x4D4F56, 0x4F5746]),
-        Material::RedRock => stone(canvas(256, 0xAC7F64, 0.14), [0xBC9272, 0x996E58, 0xC0A482]),
-        Material::Snow => ripples(canvas(256, 0xDCE3EE, 0.22).mottle(paint(0xCDD8E9, 0.15), 8, 0.7), 0.015)
-            .dab(specks(2600, &[paint(0xFFFFFF, 1.0)])),
-        Material::Ice => canvas(256, 0xA0C8E0, 0.6)
-            .mottle(paint(0xB2D4E8, 0.35), 11, 0.7)
+        Material::Rock => stone(canvas(256, 0xACA89C, 0.16), [0xB4AE9E, 0xA4A49C, 0x9CA086]),
+        Material::DarkRock => stone(canvas(256, 0x42454C, 0.08), [0x4A4A4A, 0x3E424A, 0x424A40]),
+        Material::RedRock => stone(canvas(256, 0xBE8C6A, 0.12), [0xC69876, 0xB48062, 0xC8A47E]),
+        Material::Snow => ripples(canvas(256, 0xC8D0DC, 0.06).mottle(paint(0xBEC8D8, 0.04), 8, 0.7), 0.015)
+            .dab(specks(1300, &[paint(0xE8EEF8, 1.0)])),
+        Material::Ice => canvas(256, 0x8CB0D0, 0.75)
+            .mottle(paint(0x9CBCD8, 0.45), 11, 0.7)
             .fracture(11, 0.25)
             .pave(13, |slab, _, below| below.lerp(paint(0xEFF8FC, 1.0), 0.45 * slab.to_edge.smoothstep(0.06, 0.0))),
-        Material::Road => canvas(512, 0xA08558, 0.0)
+        Material::Surf => canvas(256, 0xC8DCD8, 0.0)
+            .pave(12, |slab, _, below| below.lerp(paint(0xF8FCFC, 0.0), slab.to_edge.smoothstep(0.45, 0.1))),
+        Material::Road => canvas(256, 0xA08558, 0.0)
             .mottle(paint(0x8B7049, 0.0), 9, 0.8)
             .pave(13, |slab, _, dirt| cobble(slab, dirt))
             .dab(pebbles(260, 0.8..2.2, &matt([0xB9A682, 0x857155]))),
@@ -103,8 +105,8 @@ fn turf(canvas: Canvas, greens: [u32; 4]) -> Canvas {
 fn stone(canvas: Canvas, [warm, cool, lichen]: [u32; 3]) -> Canvas {
     canvas
         .dab(strokes(900, &[paint(warm, 0.3), paint(cool, 0.2)]))
-        .fracture(8, 0.62)
-        .fracture(17, 0.55)
+        .fracture(8, 0.42)
+        .fracture(17, 0.36)
         .dab(specks(1500, &matt([lichen, cool])))
         .dab(specks(700, &[paint(warm, 1.0)]))
 }

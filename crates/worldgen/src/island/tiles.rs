@@ -7,11 +7,13 @@ use glam::Vec3;
 use super::{
     blend::{self, Grain},
     cover::{self, Cover},
-    grid::{FINE_STEPS_PER_CHUNK, Grid, Node, TILES, nodes},
-    land::Land,
-    material::Material,
+    grid::{FINE, FINE_STEPS_PER_CHUNK, Grid, Node, TILES, nodes},
+    land::{Land, snap},
+    material::{MATERIALS, Material},
     palette, places, roads,
     shadows::Shadows,
+    site::Survey,
+    thickets,
 };
 use crate::wow::{
     CELLS_PER_CHUNK, CHUNK_YARDS, CHUNKS_PER_TILE, Chunk, Liquid, Tile, TileId, VERTICES_PER_CHUNK, vertex_half_cells,
@@ -33,11 +35,13 @@ pub struct Island {
 }
 
 impl Island {
-    pub fn new(land: Land) -> Self {
-        let (cover, shadows) = rayon::join(
-            || palette::limit(&cover::spread(&land), Material::importance),
-            || Shadows::cast(&land.heights),
-        );
+    pub(super) fn new(mut land: Land, colours: &[Vec3; MATERIALS]) -> Self {
+        let survey = Survey::of(&land);
+        let canopy = thickets::grow(&survey);
+        let wanted = cover::spread(&survey, &canopy);
+        let cover = palette::restore_colours(&wanted, &palette::limit(&wanted, Material::importance), colours);
+        land.heights = Grid::from_fn(FINE, |node, _| land.heights[node] + snap(canopy[node]));
+        let shadows = Shadows::cast(&land.heights);
         Self { land, cover, shadows, grain: Grain::new() }
     }
 

@@ -53,7 +53,7 @@ pub fn cut_beds(heights: &mut Grid<f32>) -> Grid<Surface> {
         for Beside { node, point, distance, level } in course.beside(heights, SHORE_REACH_YARDS) {
             let distance = distance + 4.0 * wander.at(point) * distance.smoothstep(SHORE_REACH_YARDS, BANK_YARDS);
             // A river shoals at its mouth, so that its colour fades out before the sea's begins.
-            let deepest = 0.7.lerp(16.0, level.smoothstep(0.0, 2.5));
+            let deepest = 1.5.lerp(16.0, level.smoothstep(0.0, 2.5));
             let bed =
                 if distance < 0.0 { -deepest * (1.0 - (0.36 * distance / deepest).exp()) } else { 0.24 * distance };
             let shaped = (level + bed).lerp(heights[node], distance.smoothstep(BANK_YARDS - 3.0, 16.0));
