@@ -9,13 +9,24 @@ const TINY = [64, 36];
 function timeDecoding() {
   self.decodeTimes = [];
   let running;
-  const { arrayBuffer } = Response.prototype;
-  Response.prototype.arrayBuffer = async function () {
-    const bytes = await arrayBuffer.call(this);
-    if (!this.url.endsWith('.adt') || !this.ok) return bytes;
+  async function takeTurn() {
     const release = await new Promise((held) => navigator.locks.request('decoding', () => new Promise(held)));
     running = { release, since: performance.now() };
-    return bytes;
+  }
+  const { fetch } = self;
+  self.fetch = async (...request) => {
+    const response = await fetch(...request);
+    if (!response.url.endsWith('.adt') || !response.ok) return response;
+    const bytes = await response.arrayBuffer();
+    // Whichever way the body is read, the clock starts as it ends.
+    const source = {
+      start: (stream) => stream.enqueue(new Uint8Array(bytes)),
+      pull: (stream) => takeTurn().then(() => stream.close()),
+    };
+    return Object.defineProperties(response, {
+      arrayBuffer: { value: () => takeTurn().then(() => bytes) },
+      body: { value: new ReadableStream(source, { highWaterMark: 0 }) },
+    });
   };
   const { postMessage } = self;
   self.postMessage = (...message) => {
@@ -37,7 +48,7 @@ export function decode(bench) {
   return alternatePages(bench, bench.rounds ?? 2, prepare, async (page) => {
     await settle(page, 'reload');
     const times = await Promise.all(page.workers().map((worker) => worker.evaluate(() => decodeTimes.splice(0))));
-    if (times.flat().length === 0) throw new Error('no worker read an ADT through Response.arrayBuffer');
+    if (times.flat().length === 0) throw new Error('no worker fetched an ADT');
     return { 'Decoding an ADT, ms': times.flat() };
   });
 }
