@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::{self, MAX_INDEX_BYTES, MAX_INDEX_HEAD_BYTES, MAX_INDEX_SHARDS, MAX_PATH_BYTES};
+use crate::limits::{self, MAX_INDEX_BYTES, MAX_INDEX_HEAD_BYTES, MAX_INDEX_SHARDS};
 use crate::{Error, Problem, Result, kinds, path, read};
 
 pub const FILE_NAME: &str = "realmview.json";
@@ -99,7 +99,7 @@ impl Head {
             }
             limits::at_most_bytes("the index's size by its shardEnds", shard.end, MAX_INDEX_BYTES)?;
         }
-        self.maps.iter().try_for_each(|map| read::at_most("a path's length", map.path.len() as u64, MAX_PATH_BYTES))
+        self.maps.iter().try_for_each(|map| limits::short_path(&map.path))
     }
 
     pub fn is_empty(&self) -> bool {

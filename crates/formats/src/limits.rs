@@ -1,6 +1,6 @@
 //! How much a file may hold. Each limit lies well above what real maps bring; `docs/limits.md` states them.
 
-use crate::{Error, Result, path};
+use crate::{Error, Result, path, read};
 
 const MIB: u64 = 1 << 20;
 
@@ -54,6 +54,10 @@ pub fn whole_file(name: &str, size: u64) -> Result<()> {
         _ => MAX_FILE_BYTES,
     };
     at_most_bytes("the file's size", size, limit)
+}
+
+pub fn short_path(path: &str) -> Result<()> {
+    read::at_most("a path's length", path.len() as u64, MAX_PATH_BYTES)
 }
 
 /// `limit` is a whole number of MiB.

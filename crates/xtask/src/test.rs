@@ -30,12 +30,15 @@ pub fn run(sh: &Shell, git_install: bool) -> Result<()> {
     cmd!(sh, "cargo test --workspace --exclude xtask -- {sample_tests...}").run()?;
 
     let program = site::release(sh)?;
+    // Named as a test of the workspace, it is built on what the tests above have compiled.
+    let dist = sh.current_dir().join("dist");
+    cmd!(sh, "cargo test --workspace --exclude xtask --bin realmview-fuzz -- {dist}").run()?;
     package::all(sh, &program)?;
     if git_install {
         sh.set_var("REALMVIEW_TEST_GIT_INSTALL", "1");
     }
     sh.set_var("REALMVIEW_PROGRAM", program);
-    sh.set_var("REALMVIEW_SITE", sh.current_dir().join("dist"));
+    sh.set_var("REALMVIEW_SITE", dist);
     setup::npm(sh, &["run", "types"])?;
     browser_tests(sh)
 }

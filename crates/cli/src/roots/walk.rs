@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use realmview_formats::{kinds, path};
+use realmview_formats::{kinds, limits, path};
 use realmview_tools::source::{is_archive, terrain_map_of};
 use walkdir::{DirEntry, WalkDir};
 
@@ -79,6 +79,7 @@ impl Roots {
     fn found(&self, path: &Path, entry: &DirEntry) -> Result<Option<Found>, String> {
         let name = name_within(path, entry.path()).filter(|name| is_wanted(name));
         let (Some(name), true) = (name, entry.file_type().is_file()) else { return Ok(None) };
+        limits::short_path(&name).map_err(|cause| format!("left out {:?}: {cause}", entry.path()))?;
         self.check_link(entry)?;
         let metadata = entry.metadata().map_err(|error| error.to_string())?;
         Ok(Some(Found {

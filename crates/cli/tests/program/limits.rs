@@ -141,6 +141,16 @@ fn archive_entries() {
 }
 
 #[test]
+fn index_size() {
+    // JSON takes six bytes for each of these.
+    let long = "\u{1}".repeat(240);
+    let desk = Desk::with(&format!("root/{}0.map", format!("{long}/").repeat(5)), "");
+    assert_ends(&desk, "index root --out i.json", 0, "a path's length is 1210, over the limit of 1024");
+    (0..2400).for_each(|nth| desk.save(&format!("root/{long}/{long}/{long}/{long}{nth}.map"), ""));
+    assert_ends(&desk, "index root --out i.json", 2, "the index's list of maps is 17 MiB, over the limit of 16 MiB");
+}
+
+#[test]
 fn counts_in_terrain_files() {
     let textures = Some(vec![section("MTEX", &b"a\0".repeat(1025))]);
     let desk = Desk::with("root/a_1_1.adt", TileSpec { texture_sections: textures, ..TileSpec::default() }.whole());

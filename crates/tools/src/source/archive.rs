@@ -3,8 +3,8 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 
-use realmview_formats::limits::{self, MAX_ARCHIVE_ENTRIES, MAX_PATH_BYTES};
-use realmview_formats::{kinds, path, read};
+use realmview_formats::limits::{self, MAX_ARCHIVE_ENTRIES};
+use realmview_formats::{kinds, path};
 use wc3::mpq;
 use zip::ZipArchive;
 use zip::unstable::read::ZipIterable;
@@ -98,7 +98,8 @@ impl Archive {
             Kind::Zip(zip) => {
                 let mut members = Vec::new();
                 for (id, name) in zip.file_names().enumerate() {
-                    let name = tidy(short(&name?)?);
+                    let name = tidy(&name?);
+                    limits::short_path(&name).map_err(io::Error::other)?;
                     let entry = zip.by_index_data(id)?;
                     if is_wanted(&name) && entry.is_file() {
                         members.push(Member { name, size: entry.size(), is_deleted: false, id });
@@ -126,7 +127,7 @@ impl Archive {
                 }
                 let mut members = Vec::new();
                 for member in names.filter(|name| kinds::access(name).is_some()).filter_map(|name| self.find(name)) {
-                    short(&member.name)?;
+                    limits::short_path(&member.name).map_err(io::Error::other)?;
                     members.push(member);
                 }
                 Ok(Contents { members, has_unlisted })
@@ -179,10 +180,6 @@ impl Archive {
 /// Some editors fill the spare byte beside the platform with ones.
 fn platform_and_block(index: &mpq::Index, name: &str) -> Option<(u16, u32)> {
     [0, 0xff00].into_iter().find_map(|platform| Some((platform, index.find(name, 0, platform)?)))
-}
-
-fn short(name: &str) -> io::Result<&str> {
-    read::at_most("a path's length", name.len() as u64, MAX_PATH_BYTES).map(|()| name).map_err(io::Error::other)
 }
 
 fn tidy(name: &str) -> String {

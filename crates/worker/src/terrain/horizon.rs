@@ -1,5 +1,6 @@
 //! The part of a large WDL that lies around the camera.
 
+use realmview_formats::limits;
 use realmview_formats::wow::wdl::{Wdl, WdlTile};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +34,7 @@ impl Job for HorizonJob {
 
     async fn run(self, files: &dyn Files) -> Result<Vec<WdlTile>, LoadError> {
         let file = &self.file;
+        limits::whole_file(&file.path, file.size).map_err(|cause| file.unreadable(cause))?;
         let mut head_bytes = HEAD_BYTES;
         let mut places = loop {
             match Wdl::places(&files.read(file, Some(0..head_bytes)).await?) {

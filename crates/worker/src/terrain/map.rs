@@ -49,7 +49,9 @@ impl Job for MapJob {
             parse(files, &self.map_table, |bytes| dbc::map_title(bytes, &self.name)),
             parse(files, &self.liquid_table, dbc::liquid_types),
             parse(files, &self.start, |bytes| {
-                serde_json::from_str(&files.decode_text(bytes, "utf-8").unwrap_or_default())
+                serde_json::from_str(&files.decode_text(bytes, "utf-8").unwrap_or_default()).map_err(|cause| {
+                    format!(r#"is not of the form {{"eye": [x, y, z], "target": [x, y, z]}}: {cause}"#)
+                })
             }),
         )
         .await;

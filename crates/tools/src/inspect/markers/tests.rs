@@ -69,9 +69,14 @@ fn a_number_that_both_games_use_goes_to_the_likely_one() {
 #[test]
 fn what_is_no_such_table_is_refused() {
     let too_long = "0,1,2\n".repeat(MAX_ROWS + 1);
-    for (csv, cause) in
-        [("", "No line"), ("PK\u{3}\u{4}\0", "No line"), ("x,y\n1,2", "called map"), (&too_long, "more than")]
-    {
+    let too_wide = format!("0,1,2\n0,1,2{}", ",".repeat(998));
+    for (csv, cause) in [
+        ("", "No line"),
+        ("PK\u{3}\u{4}\0", "No line"),
+        ("x,y\n1,2", "called map"),
+        (&too_long, "more than"),
+        (&too_wide, "Line 2 has more than 1000 fields"),
+    ] {
         assert!(read(csv, &for_tests(), MapKind::Mir).is_err_and(|message| message.contains(cause)), "{cause}");
     }
 }
