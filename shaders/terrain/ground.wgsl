@@ -103,7 +103,7 @@ fn shade(surface: Surface, in: Ground, shadow: f32) -> vec3f {
     return in_fog(color, in);
 }
 
-// Which layers have any weight in this quad of pixels. Most places show one or two of a chunk's four.
+// Which layers add half a level or more to this quad of pixels. Most places show one or two of a chunk's four.
 fn layers_in_quad(weights: vec4f) -> vec4<bool> {
     let here = vec4f(weights > vec4f(0.002));
     let in_row = max(here, abs(dpdxFine(here)));
@@ -125,7 +125,7 @@ fn unless_hole(in: Ground, color: vec4f) -> vec4f {
 @fragment
 fn all_layers(in: Ground) -> @location(0) vec4f {
     let blend = blend_at(in);
-    let needed = layers_in_quad(blend.weights);
+    let needed = layers_in_quad(blend.weights * (1.0 - in.position_and_fog.w));
     var surface = Surface();
     if LAYERS == 1u || needed.x {
         surface = add_layer(surface, in, 0u, blend.weights.x);

@@ -6,6 +6,7 @@ use realmview_worker::order;
 use realmview_worker::terrain::tile::PackedTile;
 
 use super::camera::{Camera, DEFAULT_FOV_DEGREES};
+use super::daylight::Daylight;
 use super::geometry::{locate, tile_center, tile_corner, tile_of, world_from_tiles};
 use super::map::Map;
 use super::tiles::surface_height;
@@ -66,10 +67,11 @@ fn view(key: TileKey, focus: DVec2, height_within: impl Fn([f32; 2]) -> f32) -> 
         };
         (5..30).map(|step| f64::from(step) * 15.0).filter(is_seen).count() as f64
     };
-    // A low eye has the sky in the picture, and from the south the slopes in view are lit.
+    // A low eye has the sky in the picture, and with the sun behind it the slopes in view are lit.
+    let to_sun = Daylight::at(12.0).to_sun.truncate().as_dvec2();
     let merit = |eye: DVec3| {
         let seen: f64 = (-3..=3).map(|turn| points_in_sight(eye, f64::from(turn) * 0.2)).sum();
-        (seen - 0.15 * eye.z - 0.06 * (eye.x - focus.x)) as i64
+        (seen - 0.15 * eye.z + 0.25 * to_sun.dot(eye.truncate() - focus)) as i64
     };
     let eye = around(focus, 250.0).map(inside).map(eye_at).max_by_key(|&eye| merit(eye)).unwrap_or(target + DVec3::Z);
     Camera { eye: eye.round(), target: target.round(), fov_degrees: DEFAULT_FOV_DEGREES }

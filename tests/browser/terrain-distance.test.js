@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { describeBackends, distance } from './support/index.js';
+import { BACKENDS, describeBackends, distance } from './support/index.js';
 import {
   above,
   assertApart,
@@ -88,6 +88,37 @@ describeBackends('terrain detail', (backend) => {
         (await shot(view)).count((colour) => !isGround(colour)),
         0,
       );
+  });
+
+  test('ground behind a ridge is left out, unless a hole in the ridge shows it', async (t) => {
+    const isRidge = (east) => east > 3.9 * CHUNK && east < 6.1 * CHUNK;
+    const ridge = terrainMap({
+      tiles: tilesBetween([31, 31], [33, 33]),
+      height: (east) => (isRidge(east) ? 35 : 0),
+      chunk: ({ tile, column, row }) => ({
+        ...painted(tile[0] > 32 || (tile[0] === 32 && column > 6) ? 'green' : 'red'),
+        holes: tile[0] === 32 && column === 3 && row === 2 ? 0xffff : 0,
+      }),
+    });
+    const facing = (row, up) => ({
+      eye: world(20, (row + 0.5) * CHUNK, up),
+      target: world(400, (row + 0.5) * CHUNK, 0),
+      fov: 30,
+    });
+    const settings = { ...UNLIT, layers: { ...UNLIT.layers, sky: false } };
+    const { shot, viewer } = await openTerrain(t, ridge, { backend, view: facing(10, 20), settings, size: [160, 120] });
+    const drawn = async (view) => ({
+      beyond: (await shot(view, { lod: 'high' })).count((colour) => distance(colour, COLOURS.green) <= 2),
+      triangles: (await viewer.stats()).triangles,
+    });
+    const [behind, over, through] = [
+      await drawn(facing(10, 20)),
+      await drawn(facing(10, 110)),
+      await drawn(facing(2, 20)),
+    ];
+    assert.equal(behind.beyond, 0);
+    assert.ok(behind.triangles < over.triangles / 4, `${behind.triangles} triangles against ${over.triangles}`);
+    assert.ok(over.beyond > 500 && through.beyond > 200, `${over.beyond} and ${through.beyond} pixels beyond`);
   });
 
   test('by distance', async (t) => {
@@ -228,4 +259,19 @@ describeBackends('terrain detail', (backend) => {
       assert.equal((await viewer.stats()).tiles.active, 7);
     });
   });
+});
+
+test('the horizon of a whole world is read around the camera, and follows it', async (t) => {
+  const range = 18 * TILE;
+  const files = terrainMap({
+    coarseTiles: tilesBetween([0, 16], [63, 48]),
+    height: (east) => (east > range && east < range + TILE ? 900 : 0),
+    chunk: () => painted('red'),
+  });
+  const view = (east) => ({ eye: world(east, 0, 50), target: world(east + 500, 0, 150), fov: 20 });
+  const { shot, server } = await openTerrain(t, files, { backend: BACKENDS[0], view: view(0), size: [64, 48] });
+  const read = server.requestsFor('.wdl').reduce((sum, { bytes }) => sum + bytes, 0);
+  assert.ok(read < files['World/Maps/vale/vale.wdl'].length / 2, `${read} bytes of the WDL`);
+  const [shown, hidden] = [await shot(view(14 * TILE)), await shot(view(14 * TILE), { layers: { horizon: false } })];
+  assertApart(shown.at(32, 24), hidden.at(32, 24), 'a range that lay beyond the first reading, and the sky', 8);
 });

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use realmview_formats::wow::adt::MAX_LAYERS;
+use realmview_formats::wow::adt::{Chunk, MAX_LAYERS};
 use realmview_formats::wow::dbc::LiquidKind;
 use realmview_worker::order;
 
@@ -95,7 +95,6 @@ impl Batches {
 
     /// The nearest chunks come first in a batch, and so do their batches, so that the depth test spares what they hide.
     fn add_ground(&mut self, selection: &Selection, places: &Places, settings: &TerrainSettings) {
-        let has_overlay = settings.has_overlay();
         let mut groups: Vec<((Pipeline, Mesh), Vec<ChunkInstance>)> = Vec::new();
         for selected in &selection.chunks {
             let Some(instance) = chunk_instance(selected, places) else { continue };
@@ -104,7 +103,7 @@ impl Batches {
                 Some((_, instances)) => instances.push(instance),
                 None => groups.push(((pipeline, mesh), vec![instance])),
             };
-            if has_overlay {
+            if has_overlay(selected.chunk(), settings) {
                 add(Pipeline::Overlay, instance);
             }
             let instance = if settings.layers.holes { instance } else { ChunkInstance { holes: [0; 2], ..instance } };
@@ -181,6 +180,15 @@ impl Batches {
             self.add(Pipeline::Water { live, rarities, frames }, mesh, start..self.liquids.len() as u32);
         }
     }
+}
+
+/// Some overlays mark only a few chunks, and the rest are spared the second pass.
+fn has_overlay(chunk: &Chunk, settings: &TerrainSettings) -> bool {
+    let mut shown = *settings;
+    shown.overlays.holes &= chunk.holes != 0;
+    shown.overlays.liquids &= !chunk.liquids.is_empty();
+    shown.overlays.impassable &= chunk.impassable;
+    shown.has_overlay()
 }
 
 fn shines(selected: &Selected, settings: &TerrainSettings) -> bool {
