@@ -35,7 +35,7 @@ export const STOPS = [
   {
     id: 'horizon',
     map: 'island',
-    hash: 'eye=-900,-520,85&target=-500,-330,50&viewDistance=420',
+    hash: 'eye=-900,-520,85&target=-500,-330,50&fov=55&viewDistance=420',
     title: 'The horizon',
     text: 'Only the ground near you is loaded in full. The pale ridges behind it come from one small file of coarse heights, so the world seems to go on.',
     choices: onAndOff('horizon'),
@@ -43,7 +43,7 @@ export const STOPS = [
   {
     id: 'ring-cache',
     map: 'island',
-    hash: 'eye=-1060,-100,2100&target=-1060,-100,0&overlays.grid=true&layers.fog=false',
+    hash: 'eye=-440,-60,2200&target=-440,-60,0&fov=55&overlays.grid=true&layers.fog=false',
     title: 'The ring cache',
     text: 'The world is cut into tiles, and only the ring around the camera is active: the yellow squares. Move on, and the tiles left behind stay cached, so coming back downloads nothing.',
     choices: [
@@ -55,7 +55,7 @@ export const STOPS = [
   {
     id: 'lod',
     map: 'island',
-    hash: 'eye=-1330,-330,40&target=-1250,-290,5&wireframe=true',
+    hash: 'eye=-860,-500,150&target=-765,-470,42&fov=24&wireframe=true&layers.water=false',
     title: 'Two levels of detail',
     text: 'Near ground has four triangles to a cell (green), and distant ground only two (yellow). Both keep every vertex on a chunk’s border, so no crack opens between them.',
     choices: [
@@ -68,7 +68,7 @@ export const STOPS = [
   {
     id: 'treatments',
     map: 'island',
-    hash: 'eye=-930,-540,120&target=-700,-330,40&wireframe=true&viewDistance=400',
+    hash: 'eye=-930,-540,120&target=-700,-330,40&fov=55&wireframe=true&viewDistance=400',
     title: 'Three treatments',
     text: 'Green chunks get the fine mesh and full shading, and yellow ones the coarse mesh. Red ones lie wholly in fog, so they are filled with its colour and read no texture.',
     choices: [
@@ -79,7 +79,7 @@ export const STOPS = [
   {
     id: 'holes',
     map: 'island',
-    hash: 'eye=-1228,-215,30&target=-1178,-212,18',
+    hash: 'eye=-1228,-215,30&target=-1178,-212,18&fov=55',
     title: 'Holes',
     text: 'A heightmap cannot overhang, so the mouth of a mine is a hole cut out of the ground. In the game a model of the tunnel fills it.',
     choices: onAndOff('holes'),
@@ -87,7 +87,7 @@ export const STOPS = [
   {
     id: 'blend-maps',
     map: 'island',
-    hash: 'eye=-1300,-390,80&target=-1200,-330,0&blend=weights',
+    hash: 'eye=-1300,-390,80&target=-1200,-330,0&fov=55&blend=weights',
     title: 'Blend maps',
     text: 'Each square chunk mixes up to four textures by a small map, shown here as grey, red, green and blue. Chunks choose their own four, so the colours jump at their borders while the ground does not.',
     choices: [
@@ -98,12 +98,12 @@ export const STOPS = [
   {
     id: 'passes',
     map: 'island',
-    hash: 'eye=-900,1170,75&target=-690,1020,10&blend=multi-pass',
+    hash: 'eye=-900,1170,75&target=-690,1020,10&fov=55&blend=multi-pass&layers.layer1=false&layers.layer2=false&layers.layer3=false',
     title: 'One pass or many',
-    text: 'Old graphics cards drew the ground once for each texture, layer upon layer. One shader now mixes all four at once: the same picture, from fewer triangles.',
+    text: 'Old graphics cards drew the ground once for each texture, and this is the first pass alone. Add the others, then let one shader mix all four at once: the same picture, from fewer triangles.',
     choices: [
-      [t('Multi-pass'), 'blend=multi-pass&layers.layer1=true&layers.layer2=true&layers.layer3=true'],
-      [t('Its first pass'), 'blend=multi-pass&layers.layer1=false&layers.layer2=false&layers.layer3=false'],
+      [t('First pass'), 'blend=multi-pass&layers.layer1=false&layers.layer2=false&layers.layer3=false'],
+      [t('All passes'), 'blend=multi-pass&layers.layer1=true&layers.layer2=true&layers.layer3=true'],
       [t('Single-pass'), 'blend=single-pass&layers.layer1=true&layers.layer2=true&layers.layer3=true'],
     ],
     figure: triangles,
@@ -111,7 +111,7 @@ export const STOPS = [
   {
     id: 'specular-mask',
     map: 'island',
-    hash: 'eye=-170,-200,210&target=200,0,200&hour=9',
+    hash: 'eye=-170,-200,210&target=200,0,200&fov=55&hour=9',
     title: 'The specular mask',
     text: 'A texture’s alpha says where the sun may glint, so ice and flecks of rock shine and the rest stays dull. Turn the mask off, and the whole mountain looks glazed.',
     choices: onAndOff('specularMask'),
@@ -119,7 +119,7 @@ export const STOPS = [
   {
     id: 'water',
     map: 'island',
-    hash: 'eye=-850,-560,85&target=-700,-330,35&water=live',
+    hash: 'eye=-1325,-332,16&target=-1265,-318,-2&fov=55&water=live',
     title: 'Water',
     text: 'The game loops 30 pictures over its water, and tints them by the depth. Live water computes waves instead, mirrors the sky and foams at the shore.',
     choices: [
@@ -130,9 +130,9 @@ export const STOPS = [
   {
     id: 'mir-layers',
     map: 'town',
-    hash: 'center=2860,1880&zoom=0.7',
+    hash: 'center=2860,1880&zoom=0.7&layers.front=false&layers.actors=false',
     title: 'Mir’s three layers',
-    text: 'Each cell of a Mir map names up to three images: large ground tiles at the back, small ones in the middle, and objects in front. Objects and actors are painted row by row from the top, so near things cover far ones.',
+    text: 'Each cell of a Mir map names up to three images: large ground tiles at the back, small ones in the middle, and objects in front. Here is the floor alone: add the front, which is painted row by row so that near things cover far ones.',
     choices: [
       [t('Back'), 'layers.middle=false&layers.front=false&layers.actors=false'],
       [t('+ middle'), 'layers.middle=true&layers.front=false&layers.actors=false'],
@@ -143,7 +143,7 @@ export const STOPS = [
   {
     id: 'ghost',
     map: 'town',
-    hash: 'center=2328,1712&zoom=2',
+    hash: 'center=2280,1680&zoom=2',
     title: 'The ghost',
     text: 'The hero stands behind this house, which would hide him. So he is drawn once more over everything, at 40% opacity, and shows through.',
     choices: onAndOff('ghost'),
@@ -152,7 +152,7 @@ export const STOPS = [
   {
     id: 'additive',
     map: 'town',
-    hash: 'center=4344,2128&zoom=2',
+    hash: 'center=4344,2120&zoom=1.4&overlays.portals=false',
     title: 'Additive effects',
     text: 'Flames, wings and spells are painted on black and added to the picture, so they can only brighten it. Blend them normally, and the black comes back.',
     choices: [
@@ -164,7 +164,7 @@ export const STOPS = [
   {
     id: 'lights',
     map: 'town',
-    hash: 'center=2860,1880&zoom=0.7&hour=19',
+    hash: 'center=2064,2400&zoom=0.8&hour=19',
     title: 'Lights',
     text: 'After dusk, each lamp and torch paints a pool of light into a dark map. The finished picture is multiplied by that map, in one draw.',
     choices: [
