@@ -15,7 +15,7 @@ const MOST_ACTORS: usize = 20_000;
 const SEARCH_CELLS: i32 = 4;
 const LONGEST_STROLL: i32 = 2;
 /// Around where the visitor starts: clear of the player, and within a screen.
-const ITEM_PLACES: [[i32; 2]; 4] = [[-3, 3], [4, 4], [-5, -2], [3, -3]];
+const ITEM_PLACES: [[i32; 2]; 4] = [[1, 4], [4, 4], [-5, -2], [-6, 1]];
 const MONSTER_PLACES: [[i32; 2]; 4] = [[-8, 5], [8, -5], [-7, -7], [7, 7]];
 const NPC_PLACES: [[i32; 2]; 2] = [[-4, -6], [6, 1]];
 
