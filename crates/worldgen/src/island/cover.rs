@@ -74,7 +74,7 @@ fn soil(site: &Site) -> Mix {
     let &Site { height, patch, fleck, far_prominence, .. } = site;
     let mut mix = Mix::of(Material::Grass);
     let sunny = patch + 0.3 * fleck + 0.07 * far_prominence - 0.6 * site.woods;
-    mix.paint(Material::Meadow, 0.75 * sunny.smoothstep(-0.3, 0.8));
+    mix.paint(Material::Meadow, 0.75 * sunny.smoothstep(-0.3, 0.8) * site.slope.smoothstep(1.1, 0.6));
     mix.paint(Material::ForestFloor, 0.68 * site.wooded());
     let bog = 0.7 * site.within(plan::FEN) * (patch + 0.4 * fleck).smoothstep(0.4, -0.5);
     mix.paint(Material::Mud, bog.max(site.beside(LiquidKind::Slime, 12.0)));
@@ -118,13 +118,15 @@ fn snow(site: &Site, mix: &mut Mix) {
     let hollow = (4.0 * site.patch - site.far_prominence).smoothstep(0.0, 8.0);
     mix.paint(Material::Snow, snow);
     // Ice fills the hollows, and lies in flecks elsewhere to catch the sun.
-    mix.paint(Material::Ice, snow * 0.34.lerp(0.7, hollow * above.smoothstep(5.0, 25.0)));
+    mix.paint(Material::Ice, snow * 0.3.lerp(0.7, hollow * above.smoothstep(5.0, 25.0)));
 }
 
 /// A wave running up the beach, and the broken one behind it.
 fn surf(site: &Site) -> f32 {
     let wave = |height: f32, reach: f32| (site.height - height + 0.2 * site.fleck).abs().smoothstep(reach, 0.0);
-    let open_sea = site.shore_distance.smoothstep(4.0, 12.0) * site.slope.smoothstep(0.7, 0.3);
+    let open_sea = site.shore_distance.smoothstep(4.0, 12.0)
+        * site.far_prominence.smoothstep(-1.6, -0.6)
+        * site.slope.smoothstep(0.7, 0.3);
     open_sea * (0.62 * wave(0.05, 0.48)).max(0.56 * wave(-0.9, 0.45))
 }
 

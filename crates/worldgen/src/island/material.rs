@@ -69,7 +69,7 @@ impl Material {
             Self::Road => 60.0,
             Self::Lava | Self::Rock | Self::DarkRock | Self::RedRock | Self::Grass => 8.0,
             Self::Sand | Self::Snow => 4.0,
-            Self::Gravel => 3.0,
+            Self::Gravel | Self::Surf => 3.0,
             Self::Meadow => 0.6,
             _ => 1.0,
         }

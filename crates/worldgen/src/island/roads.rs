@@ -83,7 +83,7 @@ pub fn mine_mouths() -> impl Iterator<Item = Vec2> {
 
 /// 1 at a mine's mouth, easing to 0 some steps away.
 pub fn mine_nearness(point: Vec2) -> f32 {
-    mine_mouths().map(|mouth| point.distance(mouth).smoothstep(30.0, 16.0)).sum()
+    mine_mouths().map(|mouth| point.distance(mouth).smoothstep(36.0, 20.0)).sum()
 }
 
 /// Whether a node is on the posts or the lintel around a mine's mouth.

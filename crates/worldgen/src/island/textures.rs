@@ -63,7 +63,7 @@ fn draw(material: Material) -> Image {
         Material::Rock => stone(canvas(256, 0xACA89C, 0.16), [0xB4AE9E, 0xA4A49C, 0x9CA086]),
         Material::DarkRock => stone(canvas(256, 0x42454C, 0.08), [0x4A4A4A, 0x3E424A, 0x424A40]),
         Material::RedRock => stone(canvas(256, 0xBE8C6A, 0.12), [0xC69876, 0xB48062, 0xC8A47E]),
-        Material::Snow => ripples(canvas(256, 0xC8D0DC, 0.06).mottle(paint(0xBEC8D8, 0.04), 8, 0.7), 0.015)
+        Material::Snow => ripples(canvas(256, 0xD6DCE4, 0.06).mottle(paint(0xCAD2E0, 0.04), 8, 0.7), 0.015)
             .dab(specks(1300, &[paint(0xE8EEF8, 1.0)])),
         Material::Ice => canvas(256, 0x8CB0D0, 0.75)
             .mottle(paint(0x9CBCD8, 0.45), 11, 0.7)

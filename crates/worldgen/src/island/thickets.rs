@@ -4,7 +4,7 @@ use glam::{FloatExt, IVec2};
 
 use super::{
     grid::{COARSE, FINE, Grid, nodes},
-    plan,
+    plan, roads,
     site::{Site, Survey},
 };
 use crate::noise::hash;
@@ -44,7 +44,9 @@ fn density(site: &Site) -> f32 {
     let soil = site.slope.smoothstep(1.0, 0.75)
         * site.near_prominence.smoothstep(1.0, 0.5)
         * (1.0 - site.arid.max(site.volcanic));
-    site.wooded().smoothstep(0.28, 0.7).max(LONE_SHARE * (1.0 - site.alpine()))
+    site.wooded()
+        .smoothstep(0.28, 0.7)
+        .max(LONE_SHARE * (1.0 - site.alpine()) * (1.0 - roads::mine_nearness(site.point)))
         * room
         * soil
         * (1.0 - 0.7 * site.within(plan::FEN))

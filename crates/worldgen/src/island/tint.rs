@@ -22,7 +22,8 @@ pub fn of(site: &Site, mix: &Mix, canopy: f32) -> Vec3 {
 
 fn foliage(site: &Site, canopy: f32) -> Vec3 {
     let dryness = (site.climate + 0.06 * site.far_prominence + 0.45 * site.fleck + 0.3 * site.patch).clamp(-1.0, 1.0);
-    let open = Vec3::ONE + dryness * vec3(0.2, 0.08, -0.06);
+    // On the rim of a cliff it would run down the rock.
+    let open = Vec3::ONE + dryness * site.slope.smoothstep(1.2, 0.6) * vec3(0.2, 0.08, -0.06);
     let crown = vec3(0.55, 0.66, 0.8).lerp(vec3(1.25 + 0.6 * site.fleck, 1.32, 1.15), canopy.smoothstep(0.5, 4.5));
     open.lerp(crown, canopy.smoothstep(0.0, 0.8))
 }
