@@ -1,47 +1,31 @@
 // The time of a frame, with the GPU finished, under each way of drawing.
 
+import { timeFrames } from '../measures/frame.js';
 import { MIR_MAPS, WORLDS } from './inputs.js';
 import { CANVAS, usage, withViewer } from './tab.js';
 
-const FRAMES = 3;
 const CELL_PX = [48, 32];
 
-/** Runs in the page. The camera shifts a little before each frame, as a still picture draws none. */
-async function timeFrames(count) {
-  const view = viewer.view();
-  const frames = [];
-  for (let nth = count; nth >= 0; nth--) {
-    const shifted = ([x, ...rest], step) => [x + nth * step, ...rest];
-    const [start, before] = [performance.now(), gpuMeter.read()];
-    viewer.look(view.eye ? { eye: shifted(view.eye, 0.5) } : { center: shifted(view.center, 2 / view.zoom) });
-    await viewer.settled();
-    await gpuMeter.finish();
-    const { frameMs, draws, frames: drawn } = gpuMeter.read();
-    const each = (total) => total / Math.max(1, drawn - before.frames);
-    frames.push({
-      ms: each(performance.now() - start),
-      mainMs: each(frameMs - before.frameMs),
-      draws: each(draws - before.draws),
-    });
-  }
-  // The first may have had to make pipelines.
-  return frames.slice(1);
+/** A still picture draws no frame, so the camera steps aside and back. Terrain frames are the slow ones. */
+function stepsFrom({ eye, center, zoom }) {
+  const shifted = ([x, ...rest], step) => [x + step, ...rest];
+  if (eye) return [{ eye: shifted(eye, 0.5) }, { eye }];
+  return Array.from({ length: 6 }, (_, nth) => ({ center: shifted(center, nth % 2 ? 0 : 2 / zoom) }));
 }
 
 async function eachVariant(table, tab, size, variants) {
-  const plain = await tab.viewer.settings();
-  for (const [name, settings] of variants) {
-    if (!table.wants(name)) continue;
-    await tab.viewer.set(plain);
-    await tab.viewer.set(settings);
+  const [plain, steps] = [await tab.viewer.settings(), stepsFrom(await tab.viewer.view())];
+  for (const [name, settings] of variants.filter(([name]) => table.wants(name))) {
+    await tab.evaluate((changes) => changes.map((change) => viewer.set(change)), [plain, settings]);
     await tab.viewer.settled();
-    const frames = await tab.evaluate(timeFrames, FRAMES);
-    const { wasmBytes, gpuBytes } = await usage(tab);
-    table.add(
-      name,
-      size,
-      frames.map((frame) => ({ ...frame, wasmBytes, gpuBytes })),
-    );
+    const { bytesFetched, ...held } = await usage(tab);
+    const runs = [];
+    for (const step of steps) {
+      const frame = await tab.evaluate(timeFrames, [step]);
+      const [ms, mainMs] = [frame['Whole frame, ms'], frame['Main thread a frame, ms']];
+      runs.push({ ms, mainMs, draws: frame['Draws a frame'], ...held });
+    }
+    table.add(name, size, runs);
   }
 }
 
@@ -93,6 +77,7 @@ export async function mirFrames(table, on) {
       ]);
       await tab.viewer.set({ hour: 12 });
       await eachVariant(table, tab, `${crowd} actors`, [['Mir, a crowd', { crowd }]]);
+      if (!table.wants('Mir, the whole map')) return;
       await tab.viewer.set({ crowd: null });
       await tab.viewer.look(wholeMap(side));
       await eachVariant(table, tab, size, [['Mir, the whole map', {}]]);
