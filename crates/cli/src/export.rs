@@ -8,11 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::ProgressBar;
 use realmview_formats::path;
-use realmview_tools::Tool;
 use realmview_tools::export::{Export, Kind};
 
 use crate::choice::Choice;
-use crate::cores::finish;
+use crate::cores::{Cores, finish};
 use crate::terminal::warn;
 
 #[derive(clap::Args)]
@@ -56,7 +55,7 @@ pub fn run(Options { kind, choice, out, tiles, size, range, force }: Options) ->
         bar.set_length(total.into());
         bar.set_position(done.into());
     };
-    let exported = finish(export.run(&listing, &progress));
+    let exported = finish(export.make(&Cores(&listing), &progress));
     bar.finish_and_clear();
     let exported = exported.context("cannot export")?;
     exported.warnings.iter().for_each(warn);

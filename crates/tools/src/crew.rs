@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 
-use futures_util::{StreamExt, stream};
+use futures_util::future::join_all;
+use futures_util::{Stream, StreamExt, stream};
 
 use crate::{Data, Progress};
 
@@ -19,6 +20,14 @@ pub trait Crew {
         items: &[T],
         work: impl AsyncFn(&dyn Data, &T) -> R + Sync,
     ) -> impl Future<Output = Vec<R>>;
+
+    /// The same a few items at a time, for items or results that would not all fit in memory.
+    fn flow<T: Send, R: Send>(
+        &self,
+        items: impl Stream<Item = T>,
+        most_at_once: usize,
+        work: &(impl AsyncFn(&dyn Data, T) -> R + Sync),
+    ) -> impl Stream<Item = R>;
 }
 
 pub struct OneThread<'a> {
@@ -51,5 +60,16 @@ impl Crew for OneThread<'_> {
             (self.progress)(self.done.get(), total);
         };
         results.inspect(count).collect().await
+    }
+
+    fn flow<T: Send, R: Send>(
+        &self,
+        items: impl Stream<Item = T>,
+        most_at_once: usize,
+        work: &(impl AsyncFn(&dyn Data, T) -> R + Sync),
+    ) -> impl Stream<Item = R> {
+        // A read left half done while the caller works on a result would pass for a stalled one.
+        let run = |batch: Vec<T>| join_all(batch.into_iter().map(|item| work(self.data, item)));
+        items.chunks(PARALLEL_READS.min(most_at_once)).then(run).flat_map(stream::iter)
     }
 }

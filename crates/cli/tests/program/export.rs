@@ -34,6 +34,25 @@ fn the_picture_has_north_up_and_goes_on_past_a_broken_tile() {
 }
 
 #[test]
+fn a_row_with_no_tiles_stays_empty_on_any_number_of_cores() {
+    let desk = two_tiles();
+    for x in 31..=33 {
+        desk.save(&format!("root/World/Maps/Vale/Vale_{x}_34.adt"), desk.read("root/World/Maps/Vale/Vale_31_32.adt"));
+    }
+    std::fs::remove_dir_all(desk.path("root/Tileset")).unwrap();
+    let export = |what: &str, cores: &str| {
+        let mut command = desk.command(&format!("export {what} root --out out.png --force"));
+        assert!(command.env("RAYON_NUM_THREADS", cores).output().unwrap().status.success());
+        desk.read("out.png")
+    };
+    let picture = export("picture --size 96", "1");
+    assert!(picture == export("picture --size 96", "3"));
+    let (picture, heights) = (Image::read(&picture), Image::read(&export("heights --range 6..8", "1")));
+    assert_eq!([16, 48, 80].map(|y| [16, 80].map(|x| picture.at(x, y)[3])), [[255, 0], [0, 0], [255, 255]]);
+    assert_eq!([128, 129, 255, 256, 384].map(|y| heights.at(0, y)[0]), [32768, 0, 0, 32768, 32768]);
+}
+
+#[test]
 fn blend_maps_hold_the_stored_alphas_and_a_mask_for_each_texture() {
     let desk = two_tiles();
     desk.run("export blend-maps root --tiles 31,32 --out blend.zip");

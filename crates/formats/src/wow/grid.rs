@@ -31,13 +31,15 @@ pub(super) fn tile_of_index(index: usize) -> [u8; 2] {
 }
 
 /// The square at `t` in a grid of `squares` a side, and `t` within that square.
+#[inline]
 pub(super) fn locate(t: [f32; 2], squares: usize) -> ([usize; 2], [f32; 2]) {
     let scaled = t.map(|t| t.clamp(0.0, 1.0) * squares as f32);
-    let square = scaled.map(|at| (at as usize).min(squares - 1));
-    (square, [scaled[0] - square[0] as f32, scaled[1] - square[1] as f32])
+    let square = scaled.map(|at| (at as i32).min(squares as i32 - 1));
+    (square.map(|nth| nth as usize), [scaled[0] - square[0] as f32, scaled[1] - square[1] as f32])
 }
 
 /// The outer samples lie on the borders.
+#[inline]
 pub fn bilinear<T: Copy + Into<f32>>(samples: &[T], side: usize, t: [f32; 2]) -> f32 {
     let ([x, y], [u, v]) = locate(t, side - 1);
     let along_row = |y: usize| samples[y * side + x].into() * (1.0 - u) + samples[y * side + x + 1].into() * u;

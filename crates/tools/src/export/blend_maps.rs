@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
+use std::pin::pin;
 
+use futures_util::StreamExt;
 use png::ColorType;
 use realmview_formats::path;
 use realmview_formats::wow::adt::{Chunk, MAX_LAYERS, Tile, layer_weights};
@@ -11,42 +13,52 @@ use serde_json::json;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::region::Region;
+use super::region::{Placed, Region, TILES_AT_ONCE};
 use super::{Made, image};
+use crate::{Crew, Data};
 
 const SIDE: usize = TILE_CHUNKS * BLEND_TEXELS;
 const PLANE: usize = BLEND_TEXELS * BLEND_TEXELS;
 
-pub async fn export(region: &Region<'_>) -> Made<Vec<u8>> {
+pub async fn export(region: &Region<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     region.refuse_if_large()?;
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for &[x, y] in region.tiles.keys() {
-        let Some(tile) = region.load([x, y]).await? else { continue };
-        let mut add = |name: &str, bytes: &[u8]| -> Made<()> {
-            let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let stored = SimpleFileOptions::default().compression_method(zip::CompressionMethod::Stored);
+    let folder = async |_: &dyn Data, Placed { key, tile, .. }| (key, files(&tile));
+    let mut folders = pin!(crew.flow(region.read(crew), TILES_AT_ONCE, &folder));
+    while let Some(([x, y], files)) = folders.next().await {
+        for (name, bytes) in files? {
             zip.start_file(format!("{x}_{y}/{name}"), stored)?;
-            Ok(zip.write_all(bytes)?)
-        };
-        add("alphas.png", &image::square(SIDE, ColorType::Rgb, lay_out(&tile, |_| true, alphas).as_flattened())?)?;
-        let shadow = |chunk: &Chunk, texel: usize| (chunk.shadow[texel / 8] >> (texel % 8) & 1) * u8::MAX;
-        let shadows = lay_out(&tile, |chunk| !chunk.shadow.is_empty(), shadow);
-        add("shadow.png", &image::square(SIDE, ColorType::Grayscale, &shadows)?)?;
-
-        let used: BTreeSet<u16> = tile.chunks.iter().flat_map(|chunk| &chunk.layers).map(|it| it.texture).collect();
-        let mut textures = Vec::new();
-        for number in used {
-            let path = &tile.textures[usize::from(number)].path;
-            let plain = path::stem_and_extension(path).0.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
-            let name = format!("{number}-{plain:.64}.png");
-            add(&name, &image::square(SIDE, ColorType::Grayscale, &mask(&tile, number))?)?;
-            textures.push(json!({ "number": number, "path": path, "mask": name }));
+            zip.write_all(&bytes)?;
         }
-        let layers = |chunk: &Chunk| chunk.layers.iter().map(|layer| layer.texture).collect::<Vec<_>>();
-        let chunks: Vec<_> = tile.chunks.iter().map(layers).collect();
-        let law = if tile.big_alpha { "sum" } else { "over" };
-        add("layers.json", &serde_json::to_vec(&json!({ "law": law, "textures": textures, "chunks": chunks }))?)?;
     }
     Ok(zip.finish()?.into_inner())
+}
+
+/// Each with its name.
+fn files(tile: &Tile) -> Made<Vec<(String, Vec<u8>)>> {
+    let grey = |pixels: Vec<u8>| image::square(SIDE, ColorType::Grayscale, &pixels);
+    let shadow = |chunk: &Chunk, texel: usize| (chunk.shadow[texel / 8] >> (texel % 8) & 1) * u8::MAX;
+    let mut files = vec![
+        ("alphas.png".to_owned(), image::square(SIDE, ColorType::Rgb, lay_out(tile, |_| true, alphas).as_flattened())?),
+        ("shadow.png".to_owned(), grey(lay_out(tile, |chunk| !chunk.shadow.is_empty(), shadow))?),
+    ];
+
+    let used: BTreeSet<u16> = tile.chunks.iter().flat_map(|chunk| &chunk.layers).map(|it| it.texture).collect();
+    let mut textures = Vec::new();
+    for number in used {
+        let path = &tile.textures[usize::from(number)].path;
+        let plain = path::stem_and_extension(path).0.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+        let name = format!("{number}-{plain:.64}.png");
+        textures.push(json!({ "number": number, "path": path, "mask": name }));
+        files.push((name, grey(mask(tile, number))?));
+    }
+    let layers = |chunk: &Chunk| chunk.layers.iter().map(|layer| layer.texture).collect::<Vec<_>>();
+    let chunks: Vec<_> = tile.chunks.iter().map(layers).collect();
+    let law = if tile.big_alpha { "sum" } else { "over" };
+    let layers = json!({ "law": law, "textures": textures, "chunks": chunks });
+    files.push(("layers.json".to_owned(), serde_json::to_vec(&layers)?));
+    Ok(files)
 }
 
 fn alphas(chunk: &Chunk, texel: usize) -> [u8; MAX_LAYERS - 1] {

@@ -2,13 +2,15 @@
 
 use std::io::Write;
 
+use futures_util::StreamExt;
 use png::{BitDepth, ColorType};
 use realmview_formats::wow::adt::Tile;
 use realmview_formats::wow::grid::{CHUNK_CELLS, TILE_CHUNKS};
 use serde::{Deserialize, Serialize};
 
-use super::region::Region;
+use super::region::{Placed, Region};
 use super::{Made, image};
+use crate::Crew;
 
 /// Of the PNG text chunk that holds the heights of black and of white, as `LOW..HIGH`.
 pub const RANGE_KEYWORD: &str = "Height range";
@@ -29,13 +31,12 @@ impl ImportRecord {
     pub const EXTENSION: &str = "import.json";
 }
 
-pub(super) async fn export(region: &Region<'_>) -> Made<(Vec<u8>, [f64; 2])> {
+pub(super) async fn export(region: &Region<'_>, crew: &impl Crew) -> Made<(Vec<u8>, [f64; 2])> {
     let record =
         region.parse_sibling(ImportRecord::EXTENSION, |bytes| serde_json::from_slice::<ImportRecord>(bytes)).await;
-    let mut tiles = Vec::new();
-    for &key in region.tiles.keys() {
-        tiles.extend(region.load(key).await?.map(|tile| (region.place_of(key), corner_heights(&tile))));
-    }
+    // The range depends on all heights, so they wait here, which costs less than reading every tile twice.
+    let tiles: Vec<_> =
+        region.read(crew).map(|Placed { place, tile, .. }| (place, corner_heights(&tile))).collect().await;
     let heights = tiles.iter().flat_map(|(_, heights)| heights).map(|height| f64::from(*height));
     let [lowest, highest] = heights.fold([f64::MAX, f64::MIN], |[low, high], it| [low.min(it), high.max(it)]);
     let holds_all = |&[low, high]: &[f64; 2]| {
@@ -56,13 +57,14 @@ pub(super) async fn export(region: &Region<'_>) -> Made<(Vec<u8>, [f64; 2])> {
     encoder.set_depth(BitDepth::Sixteen);
     let [low, high] = range;
     encoder.add_text_chunk(RANGE_KEYWORD.to_owned(), format!("{low}..{high}"))?;
-    let level = |height: &f32| ((f64::from(*height) - low) / (high - low) * f64::from(u16::MAX)).round() as u16;
+    let level = |height: &f32| ((f64::from(*height) - low) / (high - low) * f64::from(u16::MAX) + 0.5) as u16;
     image::in_bands(encoder, async |rows| {
         for y in 0..size[1] as usize {
             let mut row = vec![[0; 2]; whole[0] as usize];
-            for ([across, down], heights) in &tiles {
-                let line = y.checked_sub(down * TILE_CELLS).and_then(|y| heights.chunks(TILE_CORNERS).nth(y));
-                for (pixel, height) in row[across * TILE_CELLS..].iter_mut().zip(line.unwrap_or_default()) {
+            let not_above = &tiles[tiles.partition_point(|([_, down], _)| (down + 1) * TILE_CELLS < y)..];
+            for ([across, down], heights) in not_above.iter().take_while(|([_, down], _)| down * TILE_CELLS <= y) {
+                let line = &heights[(y - down * TILE_CELLS) * TILE_CORNERS..][..TILE_CORNERS];
+                for (pixel, height) in row[across * TILE_CELLS..].iter_mut().zip(line) {
                     *pixel = level(height).to_be_bytes();
                 }
             }
@@ -75,11 +77,13 @@ pub(super) async fn export(region: &Region<'_>) -> Made<(Vec<u8>, [f64; 2])> {
 }
 
 fn corner_heights(tile: &Tile) -> Vec<f32> {
-    let within = |corner: usize| corner as f32 / TILE_CELLS as f32;
-    let height = |index: usize| {
-        let (chunk, t) = tile.chunk_at([index % TILE_CORNERS, index / TILE_CORNERS].map(within));
-        let [column, row] = t.map(|t| (t * CHUNK_CELLS as f32).round() as usize);
-        chunk.heights[row * (2 * CHUNK_CELLS + 1) + column]
-    };
-    (0..TILE_CORNERS * TILE_CORNERS).map(height).collect()
+    let mut heights = Vec::with_capacity(TILE_CORNERS * TILE_CORNERS);
+    for y in 0..TILE_CORNERS {
+        let row = (y / CHUNK_CELLS).min(TILE_CHUNKS - 1);
+        let first = (y - row * CHUNK_CELLS) * (2 * CHUNK_CELLS + 1);
+        let chunks = &tile.chunks[row * TILE_CHUNKS..][..TILE_CHUNKS];
+        chunks.iter().for_each(|chunk| heights.extend(&chunk.heights[first..][..CHUNK_CELLS]));
+        heights.push(chunks[TILE_CHUNKS - 1].heights[first + CHUNK_CELLS]);
+    }
+    heights
 }

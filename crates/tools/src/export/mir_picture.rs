@@ -2,24 +2,28 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::pin::pin;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, StreamExt, stream};
 use glam::IVec2;
 use png::ColorType;
 use realmview_formats::Problem;
-use realmview_formats::mir::{Art, CELL_SIZE_PX, Library, LibraryId, Rect, Span, problems};
-use realmview_worker::Job;
+use realmview_formats::mir::{Art, CELL_SIZE_PX, Library, LibraryId, MAX_MAP_SIDE, Rect, Span, problems};
 use realmview_worker::mir::{
     Detail, Folders, ImagesJob, LibraryFiles, LibraryJob, MapJob, PageJob, Plan, PlanJob, SLOTS_PER_TABLE_PAGE, Style,
     TableJob, Thumbnails, cells_drawing_into,
 };
+use realmview_worker::{Job, LoadError};
 
 use super::{Made, Work, image};
+use crate::{Crew, Data};
 
 /// At this level the tallest band is one row of pixels.
 const COARSEST_LEVEL: u8 = 13;
+/// Two bands of the widest map, which keeps memory to some 400 MB on any number of cores.
+const CELLS_AT_ONCE: i32 = 2 * 256 * MAX_MAP_SIDE as i32;
 
-pub async fn export(work: &Work<'_>) -> Made<Vec<u8>> {
+pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     let (data, path) = (work.data, &work.request.map.path);
     let map = MapJob(data.find(path).await?.ok_or("its file is gone")?).run(data).await?;
     let folders = Folders::around(path, move |folder| {
@@ -36,21 +40,33 @@ pub async fn export(work: &Work<'_>) -> Made<Vec<u8>> {
     let level = level.unwrap_or(COARSEST_LEVEL);
     let band_rows = 16 << level.min(4);
     let style = Style { layers: [true; 3], schematic, ..Style::default() };
-    let mut images = Images { work, folders, detail: Detail::for_level(level), libraries: BTreeMap::new() };
+    let images = Images { work, folders, detail: Detail::for_level(level), libraries: BTreeMap::new() };
+
+    let tops = (0..bounds.size().y).step_by(band_rows as usize);
+    let bands_at_once = (CELLS_AT_ONCE / (band_rows * bounds.size().x).max(1)) as usize;
+    let plan = async |data: &dyn Data, top| {
+        let area = Rect::at(IVec2::new(0, top), IVec2::new(bounds.size().x, band_rows)).intersection(bounds);
+        PlanJob(map.clone(), cells_drawing_into(area)).run(data).await.map(|plan| (area, plan))
+    };
+    let start = (Box::pin(crew.flow(stream::iter(tops.clone()), bands_at_once, &plan)), images, Thumbnails::new());
+    let jobs = stream::unfold(start, |(mut plans, mut images, mut thumbnails)| async move {
+        let planned = plans.next().await?;
+        if let (Ok((_, Plan { art, .. })), false) = (&planned, schematic) {
+            images.bring(art, &mut thumbnails).await;
+        }
+        let job = |(area, Plan { cells, .. })| PageJob { area, level, style, cells, thumbnails: thumbnails.clone() };
+        Some((planned.map(job), (plans, images, thumbnails)))
+    });
+    let paint = async |data: &dyn Data, job: Result<PageJob, LoadError>| job?.run(data).await;
+    let mut pages = pin!(crew.flow(jobs, bands_at_once, &paint).enumerate());
 
     let mut png = Vec::new();
     image::in_bands(image::encoder(&mut png, size_at(level).into(), ColorType::Rgb), async |rows| {
-        let mut thumbnails = Thumbnails::new();
-        for top in (0..bounds.size().y).step_by(band_rows as usize) {
-            (work.progress)(top as u32, bounds.size().y as u32);
-            let area = Rect::at(IVec2::new(0, top), IVec2::new(bounds.size().x, band_rows)).intersection(bounds);
-            let Plan { cells, art } = PlanJob(map.clone(), cells_drawing_into(area)).run(data).await?;
-            if !schematic {
-                images.bring(&art, &mut thumbnails).await;
-            }
-            let page = PageJob { area, level, style, cells, thumbnails: thumbnails.clone() }.run(data).await?;
+        while let Some((done, page)) = pages.next().await {
+            (work.progress)(done as u32, tops.len() as u32);
             // Premultiplied colours are those over black, which is what the game has behind a map.
-            let rgb: Vec<_> = page.rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+            let rgb: Vec<_> =
+                page?.rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
             rows.write_all(rgb.as_flattened())?;
         }
         Ok(())

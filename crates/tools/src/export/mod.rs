@@ -4,9 +4,11 @@ mod blend_maps;
 mod ground;
 mod heights;
 mod image;
+mod liquids;
 mod mir_picture;
 mod model;
 mod region;
+mod swatches;
 mod terrain_picture;
 
 use std::cell::RefCell;
@@ -17,7 +19,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::heights::{ImportRecord, RANGE_KEYWORD};
 use self::region::Region;
-use crate::{Data, Progress, Tool};
+use crate::crew::OneThread;
+use crate::{Crew, Data, Progress, Tool};
 
 const DEFAULT_SIZE_PX: u32 = 4096;
 /// The limit bounds the file, which is held in memory.
@@ -73,8 +76,14 @@ impl Tool for Export {
     type Output = Exported;
 
     async fn run(self, data: &dyn Data, progress: Progress<'_>) -> Result<Exported, LoadError> {
-        let work = Work { request: &self, data, progress, warnings: RefCell::default() };
-        let (bytes, range) = work.make().await.map_err(|Stopped(cause)| LoadError {
+        self.make(&OneThread::new(data, progress), progress).await
+    }
+}
+
+impl Export {
+    pub async fn make(&self, crew: &impl Crew, progress: Progress<'_>) -> Result<Exported, LoadError> {
+        let work = Work { request: self, data: crew.data(), progress, warnings: RefCell::default() };
+        let (bytes, range) = work.make(crew).await.map_err(|Stopped(cause)| LoadError {
             file: self.map.name.clone(),
             failure: Failure::Unreadable,
             cause,
@@ -103,18 +112,20 @@ struct Work<'a> {
 }
 
 impl Work<'_> {
-    async fn make(&self) -> Made<(Vec<u8>, Option<[f64; 2]>)> {
+    async fn make(&self, crew: &impl Crew) -> Made<(Vec<u8>, Option<[f64; 2]>)> {
         self.check_request()?;
         if self.request.map.kind == MapKind::Mir {
-            return Ok((mir_picture::export(self).await?, None));
+            return Ok((mir_picture::export(self, crew).await?, None));
         }
         let region = Region::open(self).await?;
-        Ok(match self.request.kind {
-            Kind::Picture => (terrain_picture::export(&region).await?, None),
-            Kind::Heights => heights::export(&region).await.map(|(png, range)| (png, Some(range)))?,
-            Kind::BlendMaps => (blend_maps::export(&region).await?, None),
-            Kind::Gltf => (model::export(&region).await?, None),
-        })
+        let without_range = |bytes| (bytes, None);
+        let made = match self.request.kind {
+            Kind::Picture => terrain_picture::export(&region, crew).await.map(without_range),
+            Kind::Heights => heights::export(&region, crew).await.map(|(png, range)| (png, Some(range))),
+            Kind::BlendMaps => blend_maps::export(&region, crew).await.map(without_range),
+            Kind::Gltf => model::export(&region, crew).await.map(without_range),
+        };
+        region.refuse_if_all_failed().and(made)
     }
 
     fn check_request(&self) -> Result<(), String> {

@@ -1,29 +1,42 @@
 //! The rectangle of terrain tiles that an export covers.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::future::ready;
 
+use futures_util::{Stream, StreamExt, stream};
 use realmview_formats::path;
 use realmview_formats::wow::adt::Tile;
 use realmview_formats::wow::wdt::Wdt;
-use realmview_worker::{FileRef, terrain::folder::MapFolder};
+use realmview_worker::terrain::{folder::MapFolder, tile::TileJob};
+use realmview_worker::{FileRef, LoadError};
 
 use super::{Made, Work};
+use crate::{Crew, Data};
 
 /// Twice as fine as a blend map.
 const MOST_TILE_PX: usize = 2048;
 /// For the exports that take a few megabytes a tile.
 const MOST_HEAVY_TILES: usize = 64;
+/// A tile takes up to 4 MB, and what is made of it about as much.
+pub const TILES_AT_ONCE: usize = 32;
 
 pub struct Region<'a> {
     pub work: &'a Work<'a>,
     pub folder: MapFolder,
     /// x and y of the north-west tile, then of the south-east one, among those that have files.
     pub bounds: [u8; 4],
-    pub tiles: BTreeMap<[u8; 2], FileRef>,
+    tiles: BTreeMap<[u8; 2], FileRef>,
     big_alpha: Option<bool>,
-    tried: Cell<u32>,
-    read: Cell<u32>,
+    failures: RefCell<Vec<LoadError>>,
+}
+
+pub struct Placed {
+    /// Its x and y on the map.
+    pub key: [u8; 2],
+    /// Its column and row in the region.
+    pub place: [usize; 2],
+    pub tile: Tile,
 }
 
 impl<'a> Region<'a> {
@@ -41,8 +54,7 @@ impl<'a> Region<'a> {
             None => "it has no terrain".to_owned(),
         })?;
 
-        let (tried, read) = Default::default();
-        let mut region = Self { work, bounds, tiles, folder, big_alpha: None, tried, read };
+        let mut region = Self { work, bounds, tiles, folder, big_alpha: None, failures: RefCell::default() };
         if let Some(wdt) = region.parse_sibling("wdt", Wdt::parse).await {
             region.big_alpha = Some(wdt.big_alpha);
             let mut missing =
@@ -61,11 +73,6 @@ impl<'a> Region<'a> {
     pub fn size(&self) -> [usize; 2] {
         let [west, north, east, south] = self.bounds.map(usize::from);
         [east - west + 1, south - north + 1]
-    }
-
-    /// A tile's column and row in the region.
-    pub fn place_of(&self, [x, y]: [u8; 2]) -> [usize; 2] {
-        [x - self.bounds[0], y - self.bounds[1]].map(usize::from)
     }
 
     /// The side of a tile's picture.
@@ -92,19 +99,30 @@ impl<'a> Region<'a> {
         self.work.tolerate(parse(&bytes).map_err(|cause| file.unreadable(cause)))
     }
 
-    /// `None` where there is no readable tile. It stops the export if that holds for all of them.
-    pub async fn load(&self, tile: [u8; 2]) -> Made<Option<Tile>> {
-        let Some(root) = self.tiles.get(&tile) else { return Ok(None) };
-        (self.work.progress)(self.tried.replace(self.tried.get() + 1), self.tiles.len() as u32);
-        let parsed = self.folder.tile_job(tile, root, self.big_alpha).read(self.work.data).await;
-        let faults = parsed.iter().flat_map(|tile| tile.errors.iter().chain(&tile.warnings));
-        faults.for_each(|fault| self.work.warn(root.unreadable(fault)));
-        self.read.update(|count| count + u32::from(parsed.is_ok()));
-        match parsed {
-            Err(cause) if self.read.get() == 0 && self.tried.get() as usize == self.tiles.len() => {
-                Err(format!("no tile is readable: {cause}"))?
+    /// The readable tiles, row by row from the north-west.
+    pub fn read(&self, crew: &impl Crew) -> impl Stream<Item = Placed> {
+        let mut tiles: Vec<_> = self.tiles.iter().collect();
+        tiles.sort_unstable_by_key(|([x, y], _)| [y, x]);
+        let jobs = stream::iter(tiles).map(|(&key, root)| (key, self.folder.tile_job(key, root, self.big_alpha)));
+        crew.flow(jobs, TILES_AT_ONCE, &read_tile).enumerate().filter_map(|(done, (key, tile))| {
+            (self.work.progress)(done as u32, self.tiles.len() as u32);
+            let tile = self.work.tolerate(tile.inspect_err(|error| self.failures.borrow_mut().push(error.clone())));
+            for fault in tile.iter().flat_map(|tile| tile.errors.iter().chain(&tile.warnings)) {
+                self.work.warn(self.tiles[&key].unreadable(fault));
             }
-            parsed => Ok(self.work.tolerate(parsed)),
+            let place = [0, 1].map(|axis| usize::from(key[axis] - self.bounds[axis]));
+            ready(tile.map(|tile| Placed { key, place, tile }))
+        })
+    }
+
+    pub fn refuse_if_all_failed(&self) -> Made<()> {
+        match self.failures.borrow().get(self.tiles.len() - 1) {
+            Some(last) => Err(format!("no tile is readable: {last}"))?,
+            None => Ok(()),
         }
     }
+}
+
+async fn read_tile(data: &dyn Data, (key, job): ([u8; 2], TileJob)) -> ([u8; 2], Result<Tile, LoadError>) {
+    (key, job.read(data).await)
 }

@@ -4,6 +4,9 @@
 
 mod glb;
 
+use std::pin::pin;
+
+use futures_util::StreamExt;
 use glam::{Vec2, Vec3, Vec4, vec3};
 use png::ColorType;
 use realmview_formats::wow::adt::{LIQUID_SIDE, Tile};
@@ -11,9 +14,11 @@ use realmview_formats::wow::grid::{CHUNK_CELLS, CHUNK_VERTICES, TILE_CHUNKS, TIL
 use serde_json::{Value, json};
 
 use self::glb::Glb;
-use super::ground::{Painter, normal};
-use super::region::Region;
+use super::ground::{Painter, Textured, normal};
+use super::liquids::Liquids;
+use super::region::{Placed, Region, TILES_AT_ONCE};
 use super::{Made, image};
+use crate::{Crew, Data};
 
 const METRES_A_YARD: f32 = 0.9144;
 const TILE_METRES: f32 = TILE_YARDS as f32 * METRES_A_YARD;
@@ -21,26 +26,30 @@ const TILE_CELLS: f32 = (TILE_CHUNKS * CHUNK_CELLS) as f32;
 /// A row of cell corners and the row of cell centres after it.
 const ROW: usize = 2 * CHUNK_CELLS + 1;
 
-pub async fn export(region: &Region<'_>) -> Made<Vec<u8>> {
+pub async fn export(region: &Region<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     region.refuse_if_large()?;
     // Some engines give no mips to other sizes.
     let tile_px = 1 << region.tile_px().ilog2();
     let middle = Vec2::from(region.size().map(|tiles| tiles as f32)) / 2.0;
-    let (mut painter, mut glb, mut nodes) = (Painter::new(region.work, tile_px).await, Glb::default(), Vec::new());
-    for &[x, y] in region.tiles.keys() {
-        let Some(tile) = region.load([x, y]).await? else { continue };
+    let (painter, liquid_looks) = (Painter::new(region, tile_px), Liquids::read(region.work).await);
+    let bake = async |_: &dyn Data, tile: Textured| {
+        let pixels = painter.paint(&tile, |spot| (spot.lit + spot.glowing).extend(1.0));
+        let rgb: Vec<[u8; 3]> = pixels.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect();
+        (tile.placed, image::square(tile_px, ColorType::Rgb, rgb.as_flattened()))
+    };
+    let mut baked = pin!(crew.flow(painter.tiles(region, crew), TILES_AT_ONCE, &bake));
+    let (mut glb, mut nodes) = (Glb::default(), Vec::new());
+    while let Some((Placed { key: [x, y], place, tile }, png)) = baked.next().await {
         let name = format!("{}_{x}_{y}", region.folder.stem);
-        let corner = Vec2::from(region.place_of([x, y]).map(|tiles| tiles as f32)) - middle;
+        let corner = Vec2::from(place.map(|tiles| tiles as f32)) - middle;
         let mut primitives = Vec::new();
         if tile.chunks.iter().any(|chunk| chunk.holes != u64::MAX) {
-            let pixels = painter.paint(&tile, |_, spot| (spot.lit + spot.glowing).extend(1.0)).await;
-            let rgb: Vec<[u8; 3]> = pixels.into_iter().map(|[red, green, blue, _]| [red, green, blue]).collect();
-            let texture = glb.texture(&image::square(tile_px, ColorType::Rgb, rgb.as_flattened())?);
+            let texture = glb.texture(&png?);
             let surface = json!({ "baseColorTexture": { "index": texture }, "metallicFactor": 0 });
             let material = glb.add("materials", json!({ "name": name, "pbrMetallicRoughness": surface }));
             primitives.push(ground(&mut glb, &tile, corner, material));
         }
-        primitives.extend(liquids(&mut glb, &tile, corner, &painter));
+        primitives.extend(liquids(&mut glb, &tile, corner, &liquid_looks));
         if !primitives.is_empty() {
             let mesh = glb.add("meshes", json!({ "name": name, "primitives": primitives }));
             nodes.push(glb.add("nodes", json!({ "name": name, "mesh": mesh })));
@@ -94,7 +103,7 @@ fn ground(glb: &mut Glb, tile: &Tile, corner: Vec2, material: usize) -> Value {
     json!({ "attributes": attributes, "indices": glb.indices(&indices), "material": material })
 }
 
-fn liquids(glb: &mut Glb, tile: &Tile, corner: Vec2, painter: &Painter<'_>) -> Option<Value> {
+fn liquids(glb: &mut Glb, tile: &Tile, corner: Vec2, looks: &Liquids) -> Option<Value> {
     let (mut positions, mut colors, mut indices) = (Vec::new(), Vec::new(), Vec::new());
     for (index, chunk) in tile.chunks.iter().enumerate() {
         for liquid in &chunk.liquids {
@@ -105,7 +114,7 @@ fn liquids(glb: &mut Glb, tile: &Tile, corner: Vec2, painter: &Painter<'_>) -> O
             }
             for (vertex, height) in liquid.heights.iter().enumerate() {
                 let at = Vec2::new((vertex % LIQUID_SIDE) as f32, (vertex / LIQUID_SIDE) as f32);
-                let color: Vec4 = painter.liquid(liquid, (at / CHUNK_CELLS as f32).into()).1;
+                let color: Vec4 = looks.look(liquid, (at / CHUNK_CELLS as f32).into()).1;
                 positions.push(position(corner + across_tile(index, at), *height));
                 // Unlike a texture, vertex colours are linear.
                 colors.push(color.truncate().powf(2.2).extend(color.w).to_array());
