@@ -1,5 +1,6 @@
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
+use foldhash::HashSet;
 use glam::IVec2;
 use realmview_formats::index::MapEntry;
 use realmview_formats::mir::server::ServerFile;
@@ -116,7 +117,7 @@ impl MirUse {
 async fn scan(data: &dyn Data, map: &MapFile) -> Result<(Ground, BTreeMap<LibraryId, Images>), LoadError> {
     let bounds = map.header.bounds();
     let (mut ground, mut art) = (Ground::empty(bounds), BTreeMap::<_, Images>::new());
-    let (mut seen, mut frames) = (HashSet::new(), 0);
+    let (mut seen, mut frames) = (HashSet::default(), 0);
     for left in (0..bounds.max.x).step_by(STRIP_COLUMNS) {
         let strip = Rect::at(IVec2::new(left, 0), bounds.max.with_x(STRIP_COLUMNS as i32));
         for (at, cell) in CellsJob(map.clone(), strip).run(data).await?.iter() {
