@@ -78,6 +78,7 @@ test('a Chinese browser gets Chinese throughout, and a switch keeps the files an
   await page.locator('#problems summary').click();
   await page.getByRole('heading', { name: '缺少图库' }).waitFor();
   assert.match(await page.innerText('#problem-groups'), /添加客户端的 Data 文件夹/);
+  assert.equal(await page.getByText('请同时打开游戏客户端').isVisible(), true);
   await page.locator('#view').press('Enter');
   await page.locator('#spot-title', { hasText: '坐标' }).waitFor();
   const ownWords = await evaluate(() => {

@@ -61,6 +61,9 @@ export default {
   'Or drop a folder, ZIP or MPQ here. Nothing leaves your computer.':
     '也可以把文件夹、ZIP 或 MPQ 拖到这里。文件不会上传。',
   'Where two hold the same file, the higher one wins.': '有同名文件时，排在上面的优先。',
+  'Some of this map’s art is missing. Open the game’s client as well.': '这张地图缺少部分素材，请同时打开游戏客户端。',
+  'These files hold no map. Open a map as well, or browse them under Inspect, Mir libraries.':
+    '这些文件里没有地图。请再打开一张地图，或在“查看”的“传奇图库”中浏览它们。',
   'Opening…': '正在打开…',
   'Reloading…': '正在重新加载…',
   '{name} holds no file of either game.': '{name} 里没有传奇或魔兽世界的文件。',

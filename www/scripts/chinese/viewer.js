@@ -125,6 +125,8 @@ export default {
   front: '前景层',
   'tile animation': '地砖动画',
   'not drawn': '不绘制',
+  'Area names come from {0}, which the data lacks.': '区域名称来自 {0}，这份数据里没有它。',
+  '{0} is missing': '缺少 {0}',
   '{0} frames': '{0} 帧',
   'the back of cell {0}, {1}': '来自坐标 {0}, {1} 的背景层',
   'the library has only {0} images': '图库只有 {0} 张图片',

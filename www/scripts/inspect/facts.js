@@ -17,14 +17,14 @@ const fileName = (path) => path.slice(path.lastIndexOf('/') + 1);
 const note = (text) => element('p', { className: 'note' }, text);
 
 /**
- * Words of the viewer's, which are translated with blanks for their numbers: `{0} frames`.
+ * Words of the viewer's, which are translated with blanks for their numbers and paths: `{0} frames`.
  * @param {string | null} english
  */
 function told(english) {
   /** @type {string[]} */
-  const numbers = [];
-  const key = (english ?? '').replace(/\d+/g, (number) => `{${numbers.push(number) - 1}}`);
-  return t(key, Object.fromEntries(numbers.entries()));
+  const values = [];
+  const key = (english ?? '').replace(/\S+\/\S+\.\w+|\d+/g, (value) => `{${values.push(value) - 1}}`);
+  return t(key, Object.fromEntries(values.entries()));
 }
 
 /** @param {(Words | false)[]} flags */

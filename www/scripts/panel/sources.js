@@ -1,7 +1,7 @@
 // The stack of sources: adding the user's own files by chooser or by drop, ordering, removing and reloading.
 
 import { button, byId, element, setText } from '../dom.js';
-import { hideNotice, showError } from '../messages.js';
+import { hideNotice, showError, showNotice } from '../messages.js';
 import { t } from '../words.js';
 import { TABLES } from './inspecting.js';
 import { watch } from './watch.js';
@@ -13,6 +13,7 @@ import { watch } from './watch.js';
 
 /** A source with more maps than this is taken for a client, which belongs under a custom map. */
 const FEW_MAPS = 12;
+const MISSING_ART = ['missing-texture', 'missing-library'];
 
 /** @param {SourceInfo} source */
 const isLocal = (source) => source.url.startsWith('local:');
@@ -49,6 +50,9 @@ export function showSources(viewer, addressBar, site) {
     );
   acceptDrops((items) => stack.add(items));
   watch(viewer, ['map'], () => stack.show());
+  watch(viewer, ['map', 'problems'], () => {
+    byId('sources-lack').hidden = !viewer.problems().some(({ code }) => MISSING_ART.includes(code));
+  });
 }
 
 /** @param {(items: LocalItem[]) => void} add */
@@ -116,6 +120,10 @@ class Stack {
       const usable = added.filter(({ isEmpty }) => !isEmpty);
       if (usable.length > 0) await this.#lay(stack, usable);
       if (broken.length > 0) throw new Error(broken.join('; '));
+      // Otherwise nothing would seem to have happened.
+      if (this.#isShowcase && [...stack, ...added].every(({ url, maps }) => url === this.#siteRoot || !maps[0])) {
+        showNotice(t('These files hold no map. Open a map as well, or browse them under Inspect, Mir libraries.'));
+      }
     });
   }
 

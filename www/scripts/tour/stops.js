@@ -68,7 +68,7 @@ export const STOPS = [
   {
     id: 'treatments',
     map: 'island',
-    hash: 'eye=-930,-540,120&target=-700,-330,40&fov=55&wireframe=true&viewDistance=400',
+    hash: 'eye=-930,-540,120&target=-700,-330,40&fov=55&wireframe=true&viewDistance=400&layers.water=false',
     title: 'Three treatments',
     text: 'Green chunks get the fine mesh and full shading, and yellow ones the coarse mesh. Red ones lie wholly in fog, so they are filled with its colour and read no texture.',
     choices: [
@@ -111,9 +111,9 @@ export const STOPS = [
   {
     id: 'specular-mask',
     map: 'island',
-    hash: 'eye=-170,-200,210&target=200,0,200&fov=55&hour=9',
+    hash: 'eye=290,960,85&target=640,925,55&fov=55',
     title: 'The specular mask',
-    text: 'A texture’s alpha says where the sun may glint, so ice and flecks of rock shine and the rest stays dull. Turn the mask off, and the whole mountain looks glazed.',
+    text: 'A texture’s alpha says where the sun may glint, so ice shines while this ash and rock stay dull. Turn the mask off, and the volcano looks glazed.',
     choices: onAndOff('specularMask'),
   },
   {

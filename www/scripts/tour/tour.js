@@ -1,7 +1,7 @@
 // The tour's card. The address names the stop, so each is a link, and Back and Forward move through the tour.
 
 import { assign, button, byId, element, setText } from '../dom.js';
-import { parseHash } from '../link.js';
+import { formatHash, parseHash } from '../link.js';
 import { showNotice } from '../messages.js';
 import { isPhone, setFolded } from '../panel/fold.js';
 import { poll } from '../panel/watch.js';
@@ -13,6 +13,9 @@ import { STOPS } from './stops.js';
 /** @import { Viewer } from '../types.js' */
 /** @import { Stop } from './stops.js' */
 
+/** The stops are framed for a wide window. An upright phone needs a wider lens to see as much. */
+const UPRIGHT_WIDENING = 1.4;
+
 /** @param {Stop} stop */
 const titleOf = ({ id, title }) => named(`tour ${id} title`, title);
 
@@ -21,7 +24,12 @@ function addressOf({ id, map, hash }) {
   const url = new URL(location.href);
   url.searchParams.set('map', map);
   url.searchParams.set('tour', id);
-  url.hash = `v=1&${hash}`;
+  const link = parseHash(`#v=1&${hash}`);
+  if (link.view && innerHeight > innerWidth) {
+    if ('fov' in link.view) link.view.fov *= UPRIGHT_WIDENING;
+    else link.view.zoom /= UPRIGHT_WIDENING;
+  }
+  url.hash = formatHash(link);
   return url.href;
 }
 
