@@ -47,8 +47,9 @@ test('the page’s words, the tour and every problem code are translated', () =>
 test('each translation is in use, and keeps its blanks', () => {
   const sources = withoutBlanks([scripts, body, rust].join('\n').replace(/\{\w+\[\d\]\}/g, ''));
   const isUsed = (key) => sources.includes(withoutBlanks(/^(?:tour|problem) (\S+) \w+$/.exec(key)?.[1] ?? key));
+  const isPutTogether = (key) => /does not (offer|list)/.test(key);
   assert.deepEqual(
-    Object.keys(chinese).filter((key) => !isUsed(key) && !key.includes('does not offer')),
+    Object.keys(chinese).filter((key) => !isUsed(key) && !isPutTogether(key)),
     [],
   );
   const blanks = (words) => found(words, /\{(\w+)\}/g).sort();

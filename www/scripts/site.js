@@ -21,7 +21,6 @@ export function readSite(notify) {
   // `realmview publish --data-url` leaves this tag in the page, and `realmview serve` the other.
   const root = new URL(meta('data').replace(/([^/])$/, '$1/') || 'data/', location.href).href;
   const changes = meta('changes');
-  const ownOrigins = [location.origin, new URL(root).origin];
   return {
     root,
     data: linked.length > 0 ? linked : [root],
@@ -34,7 +33,9 @@ export function readSite(notify) {
      */
     tellForeign(addresses) {
       const urls = addresses.filter(isOnTheWeb).flatMap((address) => resolve(address) ?? []);
-      const hosts = new Set(urls.filter(({ origin }) => !ownOrigins.includes(origin)).map(({ host }) => host));
+      // Others can have buckets on the store that holds this site's data.
+      const foreign = urls.filter(({ origin, href }) => origin !== location.origin && href !== root);
+      const hosts = new Set(foreign.map(({ host }) => host));
       return hosts.size > 0 ? t('Data from {hosts}', { hosts: [...hosts].join(', ') }) : '';
     },
   };

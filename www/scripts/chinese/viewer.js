@@ -126,6 +126,7 @@ export default {
   'tile animation': '地砖动画',
   'not drawn': '不绘制',
   'Area names come from {0}, which the data lacks.': '区域名称来自 {0}，这份数据里没有它。',
+  'The line has no map id: {0} does not list this map.': '这行命令不含地图 ID：{0} 没有列出这张地图。',
   '{0} is missing': '缺少 {0}',
   '{0} frames': '{0} 帧',
   'the back of cell {0}, {1}': '来自坐标 {0}, {1} 的背景层',
