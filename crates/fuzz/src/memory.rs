@@ -9,7 +9,7 @@ use futures_util::FutureExt;
 use futures_util::future::LocalBoxFuture;
 use realmview_formats::index::{self, MapEntry};
 use realmview_formats::path;
-use realmview_tools::{Crew, Data, Tool};
+use realmview_tools::{Data, Tool};
 use realmview_worker::{FileRef, Files, Job, LoadError};
 
 #[derive(Clone, Default)]
@@ -78,20 +78,5 @@ impl Data for Memory {
 
     fn find<'a>(&'a self, file: &'a str) -> LocalBoxFuture<'a, Result<Option<FileRef>, LoadError>> {
         Box::pin(ready(Ok(self.file(file))))
-    }
-}
-
-impl Crew for Memory {
-    fn data(&self) -> &dyn Data {
-        self
-    }
-
-    async fn each<T: Sync, R: Send>(
-        &self,
-        _: &str,
-        items: &[T],
-        work: impl AsyncFn(&dyn Data, &T) -> R + Sync,
-    ) -> Vec<R> {
-        items.iter().map(|item| now(work(self, item))).collect()
     }
 }

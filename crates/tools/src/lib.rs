@@ -13,7 +13,7 @@ pub mod source;
 mod tool;
 mod usage;
 
-pub use crew::Crew;
+pub use crew::{Crew, OneThread};
 pub use data::Data;
 pub use tool::{Progress, Tool};
 

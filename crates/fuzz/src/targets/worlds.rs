@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use realmview_formats::Severity;
 use realmview_formats::mir::{Container, draw};
-use realmview_tools::Data;
 use realmview_tools::check::Check;
 use realmview_tools::export::{Export, Kind};
 use realmview_tools::inspect::BrowseLibrary;
 use realmview_tools::publish::Publish;
+use realmview_tools::{Data, OneThread};
 use realmview_worker::mir::{self as jobs, CensusJob, PlanJob, ServerJob, SurveyJob};
 use realmview_worker::terrain::folder::MapFolder;
 use realmview_worker::terrain::horizon::HorizonJob;
@@ -81,12 +81,13 @@ fn town(site: Site) -> World {
 
 fn check_and_publish(root: &Memory) -> bool {
     let check = Check { maps: root.maps(), all_lines: true, encoding: "gbk".to_owned() };
-    let problems = now(check.problems(root)).unwrap();
+    let crew = OneThread::new(root, &|_, _| ());
+    let problems = now(check.problems(&crew)).unwrap();
     assert!(problems.iter().all(|it| !it.file.is_empty() && it.position.iter().flatten().all(|at| at.is_finite())));
     let publish = Publish { maps: check.maps, server_encoding: Some(check.encoding) };
     // The worlds lack most of their art.
     let is_readable = problems.iter().all(|it| it.severity == Severity::Warning || it.code.starts_with("missing"));
-    now(publish.write(root, &|_, _| Ok(()))).is_ok() && is_readable
+    now(publish.write(&crew, &|_, _| Ok(()))).is_ok() && is_readable
 }
 
 fn export(root: &Memory, kind: Kind, size_px: Option<u32>) -> bool {

@@ -38,6 +38,8 @@ pub struct Member {
     pub size: u64,
     pub is_deleted: bool,
     id: usize,
+    /// An MPQ finds and decrypts a file by its name as stored, doubled slashes and all. Empty for a ZIP.
+    key: String,
 }
 
 pub struct Contents {
@@ -102,7 +104,7 @@ impl Archive {
                     limits::short_path(&name).map_err(io::Error::other)?;
                     let entry = zip.by_index_data(id)?;
                     if is_wanted(&name) && entry.is_file() {
-                        members.push(Member { name, size: entry.size(), is_deleted: false, id });
+                        members.push(Member { name, size: entry.size(), is_deleted: false, id, key: String::new() });
                     }
                 }
                 Ok(Contents { members, has_unlisted: false })
@@ -145,6 +147,7 @@ impl Archive {
             size: block.file_size.into(),
             is_deleted: block.flags.contains(DELETE_MARKER),
             id,
+            key: name.replace('/', "\\"),
         })
     }
 
@@ -162,8 +165,8 @@ impl Archive {
         let packed: Box<dyn Read + '_> = match &mut self.kind {
             Kind::Zip(zip) => Box::new(zip.by_index(member.id)?),
             Kind::Mpq(mpq) => {
-                let (platform, _) = platform_and_block(mpq.index(), &member.name).ok_or(io::ErrorKind::NotFound)?;
-                Box::new(mpq.open_file_with_locale(member.name.replace('/', "\\"), 0, platform)?)
+                let (platform, _) = platform_and_block(mpq.index(), &member.key).ok_or(io::ErrorKind::NotFound)?;
+                Box::new(mpq.open_file_with_locale(&member.key, 0, platform)?)
             }
         };
         let mut bytes = Vec::new();
