@@ -36,7 +36,7 @@ export const SCENES = {
     along: glide([-400, -300, 170], [-100, -200, 90], [120, 40, 0], [0, 120, 0]),
     flight: glide([-1500, -300, 330], [-1200, -240, 200], [3000, 600, 0], [0, 0, 0]),
   },
-  town: { ...mir, title: 'Demo town', folder: DEMO, map: 'town', cells: 106, along: scroll([2904, 1936], [480, 240]) },
+  town: { ...mir, title: 'Demo town', folder: DEMO, map: 'town', cells: 106, along: scroll([2952, 1712], [480, 240]) },
   d717: {
     ...mir,
     title: 'Mir 2 dungeon D717',

@@ -14,7 +14,8 @@ async function startClearing(api) {
     const program = context.createProgram();
     for (const kind of [context.VERTEX_SHADER, context.FRAGMENT_SHADER]) {
       const shader = context.createShader(kind);
-      context.shaderSource(shader, 'void main() {}');
+      const output = kind === context.VERTEX_SHADER ? 'gl_Position' : 'gl_FragColor';
+      context.shaderSource(shader, `void main() { ${output} = vec4(0); }`);
       context.compileShader(shader);
       context.attachShader(program, shader);
     }

@@ -77,6 +77,10 @@ impl Projection {
         ((map_px.as_dvec2() * self.scale + 0.5).floor() - self.origin).as_ivec2()
     }
 
+    pub fn on_canvas(self, map_px: Rect) -> Rect {
+        Rect { min: self.canvas_from_map(map_px.min), max: self.canvas_from_map(map_px.max) }
+    }
+
     pub fn map_from_canvas(self, canvas_px: IVec2) -> DVec2 {
         (canvas_px.as_dvec2() + self.origin) / self.scale
     }

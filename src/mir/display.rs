@@ -63,9 +63,13 @@ impl Quad {
         Self { rect, fill: Fill::Solid(color), part: Part::Other }
     }
 
+    pub fn bitmap(&self) -> Option<&Bitmap> {
+        if let Fill::Image(bitmap, _) = &self.fill { Some(bitmap) } else { None }
+    }
+
     /// Whether a sprite shows anything at this map pixel.
     pub fn covers(&self, map_px: IVec2) -> bool {
-        let Fill::Image(bitmap, _) = &self.fill else { return false };
+        let Some(bitmap) = self.bitmap() else { return false };
         let texel = map_px - self.rect.min;
         self.rect.contains(map_px) && bitmap.rgba[4 * (texel.y * bitmap.size.x + texel.x) as usize + 3] > 127
     }
@@ -98,9 +102,11 @@ pub struct DisplayList {
     pub is_smooth: bool,
     /// The background, and what stands in for parts of the map that are still loading.
     pub backdrop: Vec<Quad>,
-    /// The map pixels for which `floor` is complete: whole blocks of the floor cache.
-    pub floor_px: Rect,
-    pub floor: Vec<Quad>,
+    /// The map pixels for which `cached` is complete: whole blocks of the picture cache.
+    pub cached_px: Rect,
+    /// The floor and, unless much of it moves, all that stands on it.
+    pub cached: Vec<Quad>,
+    /// Drawn anew in every frame.
     pub objects: Vec<Quad>,
     /// The grey of unlit places, if there is a light pass.
     pub ambient: Option<u8>,

@@ -1,6 +1,7 @@
 //! Which passes make up the picture, at level 0 and at the coarse levels.
 
 use glam::IVec2;
+use realmview_formats::mir::Rect;
 
 use super::MirScene;
 use super::compose::Composer;
@@ -12,14 +13,17 @@ use crate::gpu::Viewport;
 
 /// Beyond this level, actors other than the player are specks, and their cells are not loaded.
 pub const COARSEST_LEVEL_WITH_ACTORS: u8 = 1;
+/// More than this change most of the picture at every step, so that caching them would only redraw the floor too.
+const MOST_CACHED_ACTORS: usize = 200;
 
 /// What bridges a change of level, so that zooming shows no hole.
 #[derive(Default)]
 pub struct StandIns {
     /// Since the level changed, not all of the new one has come.
     are_needed: bool,
-    /// The last picture of level 0.
+    /// The last picture of level 0, which the picture cache still holds, and its area.
     sprites: Vec<Quad>,
+    sprites_px: Rect,
 }
 
 impl StandIns {
@@ -32,9 +36,10 @@ impl StandIns {
         self.are_needed = true;
         if is_whole {
             self.sprites.clear();
-        } else if !last.floor_px.is_empty() {
+        } else if !last.cached.is_empty() && self.sprites.is_empty() {
             let is_map = |quad: &&Quad| !matches!(quad.part, Part::Actor | Part::Effect);
-            self.sprites = last.floor.iter().chain(&last.objects).filter(is_map).cloned().collect();
+            self.sprites = last.cached.iter().chain(&last.objects).filter(is_map).cloned().collect();
+            self.sprites_px = last.cached_px;
         }
     }
 }
@@ -67,8 +72,9 @@ impl MirScene {
         };
         if !is_whole && self.stand_ins.are_needed {
             let pages = self.overview.if_made().into_iter().chain(self.pages.stand_ins(level).map(|page| &page.quad));
-            let in_view = pages.chain(&self.stand_ins.sprites).filter(|quad| quad.rect.overlaps(projection.view_px()));
-            composer.list.backdrop.extend(in_view.cloned());
+            let gaps = if level == 0 { vec![projection.view_px()] } else { self.pages.gaps_px().collect() };
+            let fills_gap = |quad: &&Quad| gaps.iter().any(|gap| quad.rect.overlaps(*gap));
+            composer.list.backdrop.extend(pages.filter(fills_gap).cloned());
         }
         if let Some(image) = self.background.filter(|_| settings.layers.background) {
             composer.background(Source::User(Kit::Named("Background"), 0), image);
@@ -89,8 +95,14 @@ impl MirScene {
         if let Some(point) = self.pointer.filter(|_| settings.layers.names) {
             composer.hovered_name(self.camera.map_px_from_css(point, viewport).floor().as_ivec2());
         }
-        self.targets = composer.targets;
-        (composer.list, composer.is_animated)
+        let Composer { mut list, targets, is_animated, .. } = composer;
+        if level == 0 && targets.len() <= MOST_CACHED_ACTORS {
+            list.cached.append(&mut list.objects);
+        } else if !self.stand_ins.sprites.is_empty() {
+            (list.cached, list.cached_px) = (self.stand_ins.sprites.clone(), self.stand_ins.sprites_px);
+        }
+        self.targets = targets;
+        (list, is_animated)
     }
 }
 

@@ -77,11 +77,13 @@ test('a large map costs what is on screen, and bounded memory from any distance'
   t.diagnostic(`most GPU memory: ${mostBytes} bytes`);
   assert.ok(mostBytes < 128e6);
 
+  const mapBytes = fetched(/\.map$/);
   const corners = await evaluate(async () => {
     const { data, width, height } = await window.viewer.overviewImage();
     return [0, width - 1, width * (height - 1)].map((at) => [...data.subarray(4 * at, 4 * at + 3)]);
   });
   assert.deepEqual(corners, [colourAt(0, 0), colourAt(999, 0), colourAt(0, 999)]);
+  assert.ok(fetched(/\.map$/) - mapBytes < 16e6, 'the overview reads a sample of the columns');
   await viewer.travel(0.25, 0.75);
   assert.deepEqual((await viewer.view()).center, [12000, 24000]);
   assert.deepEqual((({ x, y }) => [x, y])((await viewer.overview()).camera), [0.25, 0.75]);

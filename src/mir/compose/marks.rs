@@ -133,7 +133,7 @@ impl Composer<'_> {
     }
 
     pub fn wireframe(&mut self) {
-        let quads = self.list.floor.iter().chain(&self.list.objects).filter(|quad| quad.rect.overlaps(self.view_px));
+        let quads = self.list.cached.iter().chain(&self.list.objects).filter(|quad| quad.rect.overlaps(self.view_px));
         self.list.marks.extend(quads.flat_map(|quad| {
             let color = match quad.part {
                 Part::Map(Layer::Back) => [70, 130, 255, 255],

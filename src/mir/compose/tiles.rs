@@ -4,14 +4,15 @@ use glam::IVec2;
 use realmview_formats::mir::draw::{self, Piece, TICK_MS};
 use realmview_formats::mir::{Art, CELL_SIZE_PX, Layer, Rect, Shape};
 use realmview_worker::mir::{Detail, cells_drawing_into};
+use realmview_worker::order::sort_by_key;
 
 use super::Composer;
 use crate::mir::actors::Doors;
 use crate::mir::display::{Light, Part, Quad};
-use crate::mir::load::Source;
-use crate::mir::render::FloorCache;
+use crate::mir::load::{Source, Urgency};
+use crate::mir::render::PictureCache;
 
-/// Most objects this close below the view reach into it, so they are loaded without being measured first.
+/// Most front objects this close below the view reach into it, so they are loaded without being measured first.
 const ROWS_LOADED_UNSEEN: i32 = 10;
 
 impl Composer<'_> {
@@ -20,13 +21,13 @@ impl Composer<'_> {
 
     /// Tells whether all of its images have come. With `reads_ahead`, those just out of view are loaded too.
     pub fn floor(&mut self, doors: &Doors, reads_ahead: bool) -> bool {
-        let (floor_px, waits) = (FloorCache::area_for(self.view_px), self.sprites.waits());
-        self.list.floor_px = floor_px;
+        let (cached_px, waits) = (PictureCache::area_for(self.view_px), self.sprites.waits());
+        self.list.cached_px = cached_px;
         // A floor image covers up to two cells each way.
         let in_view = self.view_cells.grown(IVec2::ONE, IVec2::ZERO);
-        for (at, cell) in self.regions.cells_in(floor_px.in_units_of(CELL_SIZE_PX).grown(IVec2::ONE, IVec2::ZERO)) {
+        for (at, cell) in self.regions.cells_in(cached_px.in_units_of(CELL_SIZE_PX).grown(IVec2::ONE, IVec2::ZERO)) {
             let ground = self.style.ground(cell, at);
-            self.list.floor.extend(ground.map(|color| Quad::solid(Rect::at(at * CELL_SIZE_PX, CELL_SIZE_PX), color)));
+            self.list.cached.extend(ground.map(|color| Quad::solid(Rect::at(at * CELL_SIZE_PX, CELL_SIZE_PX), color)));
             for piece in draw::floor(cell, at, doors.is_open(cell.door)).filter(|piece| self.style.shows(piece.layer)) {
                 let art = piece.art(0);
                 let sprite = if reads_ahead || in_view.contains(at) {
@@ -37,7 +38,7 @@ impl Composer<'_> {
                 if let Some(sprite) = sprite
                     && let Some(rect) = piece.place(at, art, sprite.shape)
                 {
-                    self.list.floor.push(Quad { part: Part::Map(piece.layer), ..Quad::image(rect, &sprite.bitmap) });
+                    self.list.cached.push(Quad { part: Part::Map(piece.layer), ..Quad::image(rect, &sprite.bitmap) });
                 }
             }
         }
@@ -46,7 +47,7 @@ impl Composer<'_> {
 
     /// Row by row, each row's actors after its tiles.
     pub fn objects(&mut self, doors: &Doors) {
-        let near = self.view_cells.grown(IVec2::ONE, IVec2::new(1, ROWS_LOADED_UNSEEN));
+        let (in_view, near) = (self.view_cells, self.view_cells.grown(IVec2::ONE, IVec2::new(1, ROWS_LOADED_UNSEEN)));
         let mut figures = self.figures_by_row().peekable();
         for (at, cell) in self.regions.cells_in(cells_drawing_into(self.view_cells)) {
             self.list
@@ -54,7 +55,8 @@ impl Composer<'_> {
                 .extend(std::iter::from_fn(|| figures.next_if(|(row, _)| *row < at.y)).map(|(_, quad)| quad));
             let is_open = doors.is_open(cell.door);
             for piece in draw::objects(cell, is_open) {
-                if self.style.shows(piece.layer) && (near.contains(at) || self.comes_near(piece, at)) {
+                let unmeasured = if piece.layer == Layer::Front { near } else { in_view };
+                if self.style.shows(piece.layer) && (unmeasured.contains(at) || self.comes_near(piece, at)) {
                     self.object(piece, at, cell.front.filter(|_| is_open && piece.layer == Layer::Front));
                 }
             }
@@ -63,18 +65,18 @@ impl Composer<'_> {
     }
 
     pub(super) fn figures_by_row(&mut self) -> impl Iterator<Item = (i32, Quad)> + use<> {
-        self.figures.sort_by_key(|(row, _)| *row);
+        sort_by_key(&mut self.figures, |(row, _)| row.abs_diff(i32::MIN).into());
         std::mem::take(&mut self.figures).into_iter()
     }
 
-    fn shape(&mut self, art: Art) -> Option<Shape> {
-        let known = self.sprites.peek(Source::Map(art.library), art.image);
-        known.or_else(|| self.sprites.art(art, Detail::Shape).ready()).map(|sprite| sprite.shape)
+    fn shape(&mut self, art: Art, layer: Layer) -> Option<Shape> {
+        // The middle layer is nearly all floor, so its images seldom reach into the view from outside.
+        self.sprites.shape(art, if layer == Layer::Front { Urgency::Soon } else { Urgency::Last })
     }
 
     fn comes_near(&mut self, piece: Piece, at: IVec2) -> bool {
         let art = piece.art(if self.is_clock_running() { 0 } else { self.clock_ms / TICK_MS });
-        let rect = self.shape(art).and_then(|shape| piece.place(at, art, shape));
+        let rect = self.shape(art, piece.layer).and_then(|shape| piece.place(at, art, shape));
         rect.is_some_and(|rect| rect.grown(2 * CELL_SIZE_PX, CELL_SIZE_PX).overlaps(self.view_px))
     }
 
@@ -88,8 +90,10 @@ impl Composer<'_> {
         // An animation can have empty frames.
         self.is_animated |= piece.is_animated()
             && !self.style.schematic
-            && (is_in_view || sprite.is_none() && self.shape(piece.art(0)).is_some());
-        if let Some((rect, sprite)) = rect.zip(sprite).filter(|_| is_in_view) {
+            && (is_in_view || sprite.is_none() && self.shape(piece.art(0), piece.layer).is_some());
+        // What is still goes into the picture cache's margin too, which then needs no repair as it scrolls into view.
+        let is_shown = |rect: &Rect| is_in_view || !piece.is_animated() && rect.overlaps(self.list.cached_px);
+        if let Some((rect, sprite)) = rect.filter(is_shown).zip(sprite) {
             self.list.objects.push(self.sprite(rect, sprite.bitmap, Part::Map(piece.layer), piece.additive));
         }
     }
@@ -99,7 +103,7 @@ impl Composer<'_> {
         for (at, cell) in
             self.regions.cells_in(self.view_cells.grown(reach, reach)).filter(|(_, cell)| draw::has_light(cell))
         {
-            let shape = cell.front.filter(|_| cell.front_animation != 0).and_then(|art| self.shape(art));
+            let shape = cell.front.filter(|_| cell.front_animation != 0).and_then(|art| self.shape(art, Layer::Front));
             draw::cell_light(cell, at, shape).inspect(|ellipse| self.light(*ellipse, [255; 3]));
         }
     }

@@ -1,13 +1,14 @@
 //! Reads images from libraries. Each header and each page of positions is read once.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use futures_util::FutureExt;
 use futures_util::future::join_all;
 use realmview_formats::mir::{Art, FrameSet, Library, LibraryId, Span, problems};
 use realmview_worker::mir::{Detail, ImagesJob, LibraryFiles, LibraryJob, SLOTS_PER_TABLE_PAGE, Sprite, TableJob};
+use realmview_worker::order::sort_by_key;
+use rustc_hash::FxHashMap;
 
 use super::{Finder, Once, Source};
 use crate::stream::{Loader, Problems};
@@ -16,7 +17,7 @@ pub struct Opened {
     pub files: LibraryFiles,
     pub library: Library,
     frame_set: FrameSet,
-    table: RefCell<BTreeMap<u32, Once<Rc<[Span]>>>>,
+    table: RefCell<FxHashMap<u32, Once<Rc<[Span]>>>>,
     broken_images: Cell<u32>,
 }
 
@@ -24,7 +25,7 @@ pub struct Libraries {
     pub loader: Loader,
     pub problems: Problems,
     pub finder: Rc<Finder>,
-    opened: RefCell<BTreeMap<Source, Once<Option<Rc<Opened>>>>>,
+    opened: RefCell<FxHashMap<Source, Once<Option<Rc<Opened>>>>>,
 }
 
 impl Libraries {
@@ -55,12 +56,16 @@ impl Libraries {
         if matches!(source, Source::Map(_)) && images.iter().any(|image| *image >= count) {
             self.problems.report(problems::image_out_of_range(&opened.files.images.path, count));
         }
-        let pages: BTreeSet<u32> =
-            images.iter().filter(|image| **image < count).map(|image| image / SLOTS_PER_TABLE_PAGE).collect();
+        let mut pages = Vec::new();
+        for page in images.iter().filter(|image| **image < count).map(|image| image / SLOTS_PER_TABLE_PAGE) {
+            if !pages.contains(&page) {
+                pages.push(page);
+            }
+        }
         let tables = join_all(pages.iter().map(|page| self.table_page(&opened, *page))).await;
-        let tables: BTreeMap<_, _> = pages.into_iter().zip(tables).collect();
         let span = |image: &u32| {
-            tables.get(&(image / SLOTS_PER_TABLE_PAGE))?.get((image % SLOTS_PER_TABLE_PAGE) as usize).copied()
+            let nth = pages.iter().position(|page| *page == image / SLOTS_PER_TABLE_PAGE)?;
+            tables[nth].get((image % SLOTS_PER_TABLE_PAGE) as usize).copied()
         };
         images.iter().map(|image| span(image).unwrap_or_default()).collect()
     }
@@ -82,10 +87,12 @@ impl Libraries {
         let (doubtful, mut real): (Vec<_>, Vec<_>) = long.partition(|(_, span)| span.is_guess);
         let shapes = self.images(source, doubtful.iter().map(|(image, _)| *image).collect(), Detail::Shape).await;
         real.extend(doubtful.into_iter().zip(shapes).filter_map(|(image, shape)| shape.and(Some(image))));
+        sort_by_key(&mut real, |(image, _)| (*image).into());
         real.into_iter().map(|(image, span)| (image, span.length)).collect()
     }
 
-    pub async fn existing_art(&self, art: &[Art]) -> BTreeMap<Art, u32> {
+    /// In order.
+    pub async fn existing_art(&self, art: &[Art]) -> Vec<(Art, u32)> {
         let of_library = async |(library, images)| {
             let existing = self.existing(Source::Map(library), images).await;
             existing.into_iter().map(move |(image, length)| (Art { library, image }, length))
@@ -114,8 +121,10 @@ impl Libraries {
     }
 }
 
-pub fn by_library(art: &[Art]) -> BTreeMap<LibraryId, Vec<u32>> {
-    let mut images = BTreeMap::<_, Vec<u32>>::new();
-    art.iter().for_each(|art| images.entry(art.library).or_default().push(art.image));
-    images
+/// In order.
+pub fn by_library(art: &[Art]) -> Vec<(LibraryId, Vec<u32>)> {
+    let mut art = art.to_vec();
+    sort_by_key(&mut art, |art| art.rank());
+    let images = |art: &[Art]| (art[0].library, art.iter().map(|art| art.image).collect());
+    art.chunk_by(|a, b| a.library == b.library).map(images).collect()
 }

@@ -17,13 +17,14 @@ pub use overview::OverviewPicture;
 pub use pages::Pages;
 pub use regions::Regions;
 pub use server::ServerFiles;
-pub use sprites::{Lookup, Sprite, Sprites};
+pub use sprites::{Lookup, Sprite, Sprites, Urgency};
 pub use survey::first_view;
 
 use futures_util::future::{LocalBoxFuture, Shared};
 use glam::IVec2;
 use realmview_formats::mir::Rect;
 use realmview_worker::LoadError;
+use realmview_worker::order::sort_by_key;
 
 use crate::stream::{Loaded, Problems, TileKey};
 
@@ -33,8 +34,8 @@ type Once<T> = Shared<LocalBoxFuture<'static, T>>;
 /// The tiles of `tile_cells` each that `cells` touches, the nearest to `center` first.
 fn tiles_under(cells: Rect, level: u8, tile_cells: IVec2, center: IVec2) -> Vec<TileKey> {
     let mut tiles: Vec<IVec2> = cells.in_units_of(tile_cells).points().filter(|_| !cells.is_empty()).collect();
-    tiles.sort_unstable_by_key(|tile| {
-        (center.clamp(tile * tile_cells, (tile + 1) * tile_cells) - center).abs().element_sum()
+    sort_by_key(&mut tiles, |tile| {
+        (center.clamp(tile * tile_cells, (tile + 1) * tile_cells) - center).abs().element_sum() as u64
     });
     tiles.into_iter().map(|tile| TileKey { level, x: tile.x, y: tile.y }).collect()
 }

@@ -67,8 +67,7 @@ async fn paint(map: MapFile, libraries: Rc<Libraries>) -> Option<Quad> {
     let census =
         if finder.is_schematic { Vec::new() } else { problems.ok(loader.run(CensusJob(map.clone())).await)? };
     let mut thumbnails = Thumbnails::new();
-    for (library, mut images) in by_library(&affordable(census, &libraries).await) {
-        images.sort_unstable();
+    for (library, images) in by_library(&affordable(census, &libraries).await) {
         for images in images.chunks(IMAGES_A_JOB) {
             let sprites = libraries
                 .images(Source::Map(library), images.to_vec(), Detail::for_level(overview_level(bounds)))
@@ -82,12 +81,13 @@ async fn paint(map: MapFile, libraries: Rc<Libraries>) -> Option<Quad> {
 }
 
 async fn affordable(mut census: Vec<Art>, libraries: &Libraries) -> Vec<Art> {
-    let opened = join_all(by_library(&census).into_keys().map(|id| libraries.open(Source::Map(id)))).await;
+    let opened = join_all(by_library(&census).into_iter().map(|(id, _)| libraries.open(Source::Map(id)))).await;
     if opened.iter().flatten().map(|opened| opened.files.images.size).sum::<u64>() > SMALL_LIBRARIES_BYTES {
         census.truncate(MOST_IMAGES);
         let (lengths, mut spent) = (libraries.existing_art(&census).await, 0);
         census.retain(|art| {
-            spent += lengths.get(art).map_or(0, |length| length + BYTES_A_REQUEST);
+            let found = lengths.binary_search_by_key(art, |(art, _)| *art);
+            spent += found.map_or(0, |nth| lengths[nth].1 + BYTES_A_REQUEST);
             spent <= BUDGET_BYTES
         });
     }

@@ -67,6 +67,11 @@ impl Pages {
         keys.into_iter().rev().filter_map(|key| self.cache.get(key))
     }
 
+    /// The map pixels of the pages that are still loading.
+    pub fn gaps_px(&self) -> impl Iterator<Item = Rect> {
+        self.statuses().filter(|(_, status)| *status == TileStatus::Loading).map(|(cells, _)| cells.times(CELL_SIZE_PX))
+    }
+
     pub fn statuses(&self) -> impl Iterator<Item = (Rect, TileStatus)> {
         let statuses = self.cache.statuses().filter(|(_, status)| *status != TileStatus::Cached);
         statuses.map(|(key, status)| (self.painter.area(key), status))
@@ -95,7 +100,7 @@ impl Painter {
                 found => {
                     let thumbnail =
                         found.ready().map(|it| jobs::Sprite { shape: it.shape, rgba: it.bitmap.rgba.clone() });
-                    thumbnails.insert(*art, thumbnail);
+                    thumbnails.push((*art, thumbnail));
                     false
                 }
             });

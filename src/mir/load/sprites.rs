@@ -1,11 +1,11 @@
 //! The decoded images in memory. Asking for one is what loads it, and what keeps it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use realmview_formats::Problem;
 use realmview_formats::mir::{Art, Shape};
 use realmview_worker::mir::{self as jobs, Detail};
+use realmview_worker::order::sort_by_key;
 use rustc_hash::FxHashMap;
 
 use super::{Libraries, Source};
@@ -45,6 +45,23 @@ impl Lookup {
     }
 }
 
+/// Which images load first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Urgency {
+    Now,
+    Soon,
+    /// Only while nothing else is loading.
+    Last,
+}
+
+/// Images that can share a batch.
+#[derive(Clone, Copy, PartialEq)]
+struct Kind {
+    urgency: Urgency,
+    detail: Detail,
+    source: Source,
+}
+
 type Key = (Detail, Source, u32);
 
 struct Entry {
@@ -53,6 +70,7 @@ struct Entry {
 }
 
 struct Batch {
+    urgency: Urgency,
     keys: Vec<Key>,
     task: Task<Vec<Option<jobs::Sprite>>>,
 }
@@ -63,7 +81,7 @@ pub struct Sprites {
     bytes: usize,
     /// Counts ticks.
     now: u32,
-    unknown: BTreeMap<(Detail, Source), BTreeSet<u32>>,
+    unknown: Vec<(Kind, Vec<u32>)>,
     batches: Vec<Batch>,
     waits: u32,
 }
@@ -101,6 +119,20 @@ impl Sprites {
     }
 
     pub fn get(&mut self, source: Source, image: u32, detail: Detail) -> Lookup {
+        self.ask(Kind { urgency: Urgency::Now, detail, source }, image)
+    }
+
+    /// Reads no more than the image's header.
+    pub fn shape(&mut self, art: Art, urgency: Urgency) -> Option<Shape> {
+        let source = Source::Map(art.library);
+        match self.entries.get(&(Detail::FULL, source, art.image)).map(|entry| &entry.state) {
+            Some(Lookup::Ready(sprite)) => Some(sprite.shape),
+            Some(Lookup::Absent) => None,
+            _ => self.ask(Kind { urgency, detail: Detail::Shape, source }, art.image).ready().map(|it| it.shape),
+        }
+    }
+
+    fn ask(&mut self, kind @ Kind { detail, source, .. }: Kind, image: u32) -> Lookup {
         let state = match self.entries.get_mut(&(detail, source, image)) {
             Some(entry) => {
                 entry.last_asked = self.now;
@@ -108,7 +140,10 @@ impl Sprites {
             }
             None if self.bytes > MOST_BYTES => Lookup::Absent,
             None => {
-                self.unknown.entry((detail, source)).or_default().insert(image);
+                match self.unknown.iter_mut().find(|(other, _)| *other == kind) {
+                    Some((_, images)) => images.push(image),
+                    None => self.unknown.push((kind, vec![image])),
+                }
                 Lookup::Loading
             }
         };
@@ -137,13 +172,17 @@ impl Sprites {
         self.batches = wanted;
         given_up.iter().for_each(|batch| self.forget(&batch.keys));
 
-        let mut queued = 0;
-        for ((detail, source), images) in std::mem::take(&mut self.unknown) {
-            for images in Vec::from_iter(images).chunks(IMAGES_A_BATCH) {
-                // Mere shapes are of images out of sight, and wait until the picture is whole.
-                let is_urgent = detail != Detail::Shape || self.batches.iter().all(|batch| batch.keys[0].0 == detail);
-                if is_urgent && self.batches.len() < PARALLEL_BATCHES {
-                    self.start(detail, source, images);
+        let (mut queued, mut unknown) = (0, std::mem::take(&mut self.unknown));
+        sort_by_key(&mut unknown, |(kind, _)| kind.urgency as u64);
+        for (kind, mut images) in unknown {
+            // The same image can have been asked for with another urgency.
+            images.retain(|image| !self.entries.contains_key(&(kind.detail, kind.source, *image)));
+            sort_by_key(&mut images, |image| (*image).into());
+            images.dedup();
+            for images in images.chunks(IMAGES_A_BATCH) {
+                let is_due = kind.urgency != Urgency::Last || self.batches.iter().all(|it| it.urgency == Urgency::Last);
+                if is_due && self.batches.len() < PARALLEL_BATCHES {
+                    self.start(kind, images);
                 } else {
                     queued += 1;
                 }
@@ -153,12 +192,12 @@ impl Sprites {
         self.batches.len() as u32 + queued
     }
 
-    fn start(&mut self, detail: Detail, source: Source, images: &[u32]) {
+    fn start(&mut self, Kind { urgency, detail, source }: Kind, images: &[u32]) {
         let keys: Vec<Key> = images.iter().map(|image| (detail, source, *image)).collect();
         keys.iter().for_each(|key| self.insert(*key, Lookup::Loading));
         let (libraries, images) = (Rc::clone(&self.libraries), images.to_vec());
         let task = self.libraries.loader.spawn(async move { libraries.images(source, images, detail).await });
-        self.batches.push(Batch { keys, task });
+        self.batches.push(Batch { urgency, keys, task });
     }
 
     fn insert(&mut self, key: Key, state: Lookup) {
@@ -183,7 +222,7 @@ impl Sprites {
             .filter(|(_, entry)| is_spare(entry))
             .map(|(key, entry)| (entry.last_asked, *key))
             .collect();
-        spares.sort_unstable_by_key(|(last_asked, _)| *last_asked);
+        sort_by_key(&mut spares, |(last_asked, _)| (*last_asked).into());
         // Well under the budget, so that this does not run on every tick.
         for (_, key) in spares {
             if self.bytes > BUDGET_BYTES / 4 * 3 {

@@ -13,7 +13,7 @@ pub async fn first_view(map: MapFile, libraries: Rc<Libraries>) -> Option<IVec2>
     let survey = async |reach: IVec2| {
         let area = Rect::at(middle - reach, 2 * reach);
         let Plan { cells, art } = problems.ok(loader.run(PlanJob(map.clone(), area)).await)?;
-        let existing = libraries.existing_art(&art).await.into_keys().collect();
+        let existing = libraries.existing_art(&art).await.into_iter().map(|(art, _)| art).collect();
         problems.ok(loader.run(SurveyJob { cells, existing: (!finder.is_schematic).then_some(existing) }).await)
     };
     if survey(IVec2::new(12, 10)).await?.is_middle_good {

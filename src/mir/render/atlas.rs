@@ -1,14 +1,24 @@
-//! One texture that holds what is on screen, and as much of what was as fits. It starts small and grows as needed.
+//! One texture that holds what a frame draws, and as much of what earlier ones did as fits. Its size follows the need.
+
+use std::mem::replace;
 
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::IVec2;
+use realmview_worker::order::sort_by_key;
 use rustc_hash::FxHashMap;
 
 use crate::mir::display::Bitmap;
 
-const SMALLEST: IVec2 = IVec2::new(1024, 1024);
+const SMALLEST: IVec2 = IVec2::new(1024, 512);
 /// 64 MB.
 const LONGEST_SIDE: i32 = 4096;
+/// How many times over a frame may fill the atlas with bitmaps for the picture cache.
+const MOST_FILLS: i64 = 4;
+/// An overflow adds this to the strain, and any other frame takes one off.
+const STRAIN_OF_OVERFLOW: u32 = 16;
+const MOST_STRAIN: u32 = 8 * STRAIN_OF_OVERFLOW;
+/// After this many frames that need an eighth of the atlas or less, it is halved.
+const SLACK_FRAMES: u32 = 200;
 
 struct Slot {
     allocation: AllocId,
@@ -24,13 +34,25 @@ pub struct Atlas {
     allocator: AtlasAllocator,
     slots: FxHashMap<u32, Slot>,
     frame: u32,
+    newest_id: u32,
+    strain: u32,
+    slack_frames: u32,
 }
 
 impl Atlas {
     pub fn new(device_limit: u32) -> Self {
         let allocator = AtlasAllocator::new(size2(SMALLEST.x, SMALLEST.y));
         let longest_side = device_limit.min(LONGEST_SIDE as u32) as i32;
-        Self { size: SMALLEST, longest_side, allocator, slots: FxHashMap::default(), frame: 0 }
+        Self {
+            size: SMALLEST,
+            longest_side,
+            allocator,
+            slots: FxHashMap::default(),
+            frame: 0,
+            newest_id: 0,
+            strain: 0,
+            slack_frames: 0,
+        }
     }
 
     /// When it changes, the texture must be made anew.
@@ -39,30 +61,51 @@ impl Atlas {
     }
 
     /// Finds room for a frame's bitmaps: by evicting the least recently drawn, packing anew or growing, in that order.
-    /// If even the largest atlas is too small, [`Atlas::place`] will say so.
-    pub fn admit(&mut self, mut bitmaps: Vec<&Bitmap>) {
+    /// Those `for_cache` are seldom needed again, so they may overflow it. Then [`Atlas::place`] will say so.
+    pub fn admit(&mut self, for_canvas: &[&Bitmap], for_cache: &[&Bitmap]) {
         self.frame += 1;
-        let mut are_all_here = true;
+        self.strain = self.strain.saturating_sub(1);
+        let mut bitmaps = [for_canvas, for_cache].concat();
+        let (mut are_all_here, mut area_needed) = (true, 0);
         for bitmap in &bitmaps {
-            are_all_here &= self.slots.get_mut(&bitmap.id).map(|slot| slot.last_frame = self.frame).is_some();
+            let last_frame = self.slots.get_mut(&bitmap.id).map(|slot| replace(&mut slot.last_frame, self.frame));
+            are_all_here &= last_frame.is_some();
+            area_needed += if last_frame == Some(self.frame) { 0 } else { area_of(bitmap.size) };
         }
-        if are_all_here {
+        let is_slack = self.size != SMALLEST && 8 * area_needed <= area_of(self.size);
+        self.slack_frames = if is_slack { self.slack_frames + 1 } else { 0 };
+        if self.slack_frames > SLACK_FRAMES {
+            self.size /= if self.size.x == self.size.y { IVec2::new(1, 2) } else { IVec2::new(2, 1) };
+            self.clear();
+        } else if are_all_here {
             return;
         }
-        bitmaps.sort_unstable_by_key(|bitmap| (-bitmap.size.y, bitmap.id));
-        bitmaps.dedup_by_key(|bitmap| bitmap.id);
+        let area = tallest_first(&mut bitmaps);
+        let newest_id = bitmaps.iter().map(|bitmap| bitmap.id).fold(self.newest_id, u32::max);
+        let has_new = replace(&mut self.newest_id, newest_id) != newest_id;
         let mut stale = None;
         if bitmaps.iter().all(|bitmap| self.allocate_evicting(bitmap, &mut stale)) {
             return;
         }
-        let area: i64 = bitmaps.iter().map(|bitmap| i64::from(bitmap.size.element_product())).sum();
+        // While images are still arriving, overflows are no sign that they will go on.
+        self.strain += if has_new { 0 } else { STRAIN_OF_OVERFLOW };
+        let canvas_area = tallest_first(&mut for_canvas.to_vec());
         loop {
             self.clear();
             // A nearly full atlas would have to be packed anew every few frames.
-            let is_roomy = area * 4 <= i64::from(self.size.element_product()) * 3;
-            if (is_roomy && bitmaps.iter().all(|bitmap| self.allocate(bitmap))) || !self.grow() {
+            let room = area_of(self.size) * 3 / 4;
+            if area <= room && bitmaps.iter().all(|bitmap| self.allocate(bitmap)) {
                 return;
             }
+            self.clear();
+            let may_overflow = self.strain <= MOST_STRAIN
+                && canvas_area < area.min(room)
+                && area - canvas_area <= MOST_FILLS * room
+                && bitmaps.iter().all(|bitmap| bitmap.size.cmple(self.size).all());
+            if may_overflow || !self.grow() {
+                return;
+            }
+            self.strain = 0;
         }
     }
 
@@ -77,6 +120,7 @@ impl Atlas {
     pub fn clear(&mut self) {
         self.allocator = AtlasAllocator::new(size2(self.size.x, self.size.y));
         self.slots.clear();
+        self.slack_frames = 0;
     }
 
     fn allocate(&mut self, bitmap: &Bitmap) -> bool {
@@ -95,7 +139,7 @@ impl Atlas {
             let stale = stale.get_or_insert_with(|| {
                 let ages = self.slots.iter().map(|(id, slot)| (self.frame - slot.last_frame, *id));
                 let mut stale: Vec<_> = ages.filter(|(age, _)| *age > 0).collect();
-                stale.sort_unstable();
+                sort_by_key(&mut stale, |(age, _)| (*age).into());
                 stale
             });
             let Some(slot) = stale.pop().and_then(|(_, id)| self.slots.remove(&id)) else { return false };
@@ -108,8 +152,19 @@ impl Atlas {
     pub fn place(&mut self, bitmap: &Bitmap) -> Option<(IVec2, bool)> {
         self.allocate(bitmap);
         let slot = self.slots.get_mut(&bitmap.id)?;
-        Some((slot.origin, !std::mem::replace(&mut slot.is_uploaded, true)))
+        Some((slot.origin, !replace(&mut slot.is_uploaded, true)))
     }
+}
+
+fn area_of(size: IVec2) -> i64 {
+    size.element_product().into()
+}
+
+/// Leaves each bitmap in once, and gives their area.
+fn tallest_first(bitmaps: &mut Vec<&Bitmap>) -> i64 {
+    sort_by_key(bitmaps, |bitmap| u64::from(!bitmap.size.y.unsigned_abs()) << 32 | u64::from(bitmap.id));
+    bitmaps.dedup_by_key(|bitmap| bitmap.id);
+    bitmaps.iter().map(|bitmap| area_of(bitmap.size)).sum()
 }
 
 #[cfg(test)]
@@ -135,7 +190,7 @@ mod tests {
             for (first, count) in frames {
                 let bitmaps: Vec<Bitmap> = (first..first + count).map(bitmap).collect();
                 let size = atlas.size();
-                atlas.admit(bitmaps.iter().collect());
+                atlas.admit(&Vec::from_iter(&bitmaps), &[]);
                 uploaded.retain(|_| atlas.size() == size);
                 for bitmap in &bitmaps {
                     let (origin, is_new) = atlas.place(bitmap).unwrap();
@@ -158,16 +213,29 @@ mod tests {
     fn touring_evicts_instead_of_growing() {
         let mut atlas = Atlas::new(8192);
         for first in 0..500 {
-            atlas.admit((first..first + 6).map(bitmap).collect::<Vec<_>>().iter().collect());
+            atlas.admit(&[], &Vec::from_iter(&Vec::from_iter((first..first + 6).map(bitmap))));
         }
         assert_eq!(atlas.size(), SMALLEST);
+    }
+
+    #[test]
+    fn it_grows_for_overflows_that_go_on_and_shrinks_when_they_end() {
+        let mut atlas = Atlas::new(8192);
+        let screen: Vec<Bitmap> = (0..200).map(|nth| bitmap(6 * nth)).collect();
+        let mut size_after = |frames: u32, bitmaps: &[Bitmap]| {
+            (0..frames).for_each(|_| atlas.admit(&[], &Vec::from_iter(bitmaps)));
+            atlas.size()
+        };
+        assert_eq!(size_after(3, &screen), SMALLEST);
+        assert_eq!(size_after(30, &screen), IVec2::new(2048, 1024));
+        assert_eq!(size_after(3 * SLACK_FRAMES, &screen[..5]), SMALLEST);
     }
 
     #[test]
     fn the_largest_image_fits_an_emptied_atlas() {
         let largest = |id| Bitmap { id, size: IVec2::splat(realmview_formats::mir::MAX_IMAGE_SIDE), rgba: Vec::new() };
         let (mut atlas, first, second) = (Atlas::new(2048), largest(0), largest(1));
-        atlas.admit(vec![&first, &second]);
+        atlas.admit(&[], &[&first, &second]);
         assert!(atlas.place(&first).is_some() && atlas.place(&second).is_none());
         atlas.clear();
         assert_eq!(atlas.place(&second), Some((IVec2::ZERO, true)));

@@ -1,10 +1,10 @@
-//! Draws a display list, in at most eight draws: stale floor blocks, light map, backdrop, floor, objects, darkness,
-//! marks and names. Only a frame that overflows the largest atlas takes more.
+//! Draws a display list, in at most eight draws: stale blocks, light map, backdrop, cached picture, objects, darkness,
+//! marks and names. Only a frame that overflows the atlas takes more.
 
 mod atlas;
 mod batch;
-mod floor_cache;
 mod materials;
+mod picture_cache;
 
 use std::rc::Rc;
 
@@ -15,10 +15,10 @@ use wgpu::{AddressMode, Color, LoadOp};
 
 use self::atlas::Atlas;
 use self::batch::{Batch, Tint, Vertex};
-pub use self::floor_cache::FloorCache;
-use self::floor_cache::{BLOCK_PX, Stale};
 pub use self::materials::SHADER;
 use self::materials::{Material, Materials, Sheet};
+pub use self::picture_cache::PictureCache;
+use self::picture_cache::{Patch, Repairs};
 use super::camera::Projection;
 use super::display::{Bitmap, DisplayList, Fill, Name, Quad};
 use crate::gpu::{Frame, Gpu, Label, Labels, RasterizeText};
@@ -32,7 +32,7 @@ pub struct Renderer {
     atlas: Atlas,
     atlas_sheet: Sheet,
     white: Rc<Bitmap>,
-    floor: Option<(FloorCache, Sheet)>,
+    cache: Option<(PictureCache, Sheet)>,
     light_map: Option<Sheet>,
     labels: Option<Labels>,
 }
@@ -46,7 +46,7 @@ impl Renderer {
             white: Bitmap::new(IVec2::ONE, vec![255; 4]),
             materials,
             atlas,
-            floor: None,
+            cache: None,
             light_map: None,
             labels: None,
         }
@@ -54,21 +54,24 @@ impl Renderer {
 
     pub fn draw(&mut self, frame: &mut Frame, list: &DisplayList, rasterize: &RasterizeText) {
         let (gpu, projection) = (frame.gpu, list.projection);
-        let stale = self.stale_floor(gpu, list);
-        let uncached_floor = if self.floor.is_some() { &[][..] } else { &list.floor };
-        let stale_quads = stale.iter().flat_map(|block| block.quads.iter().copied());
-        self.admit(gpu, stale_quads.chain(uncached_floor).chain(&list.backdrop).chain(&list.objects));
-        self.redraw_floor(frame, &stale);
+        let is_opaque = list.backdrop.is_empty();
+        let repairs = self.update_cache(gpu, list, is_opaque);
+        let uncached = if self.cache.is_some() { &[][..] } else { &list.cached };
+        self.admit(gpu, &[&list.backdrop, uncached, &list.objects], &repairs.patches);
+        self.repair_cache(frame, &repairs, is_opaque);
         self.draw_light_map(gpu, list);
 
         self.batch.begin_pass(None, projection.size, LoadOp::Clear(Color::BLACK));
         self.draw_quads(frame, list, &list.backdrop);
-        if let Some((_, sheet)) = &self.floor {
-            let material = if list.backdrop.is_empty() { Material::Opaque } else { Material::Sprite };
+        if let Some((_, sheet)) = &self.cache {
+            let material = if is_opaque { Material::Opaque } else { Material::Sprite };
             self.batch.begin_draw(self.materials.pipeline(gpu, material), sheet.bindings(projection.scale < 1.0));
-            self.batch.quad(Rect::at(IVec2::ZERO, projection.size), wrapped_uv(projection, sheet.size()), Tint::NONE);
+            let pixels = projection.on_canvas(list.cached_px).intersection(Rect::at(IVec2::ZERO, projection.size));
+            if !pixels.is_empty() {
+                self.batch.quad(pixels, wrapped_uv(projection, pixels, sheet.size()), Tint::NONE);
+            }
         }
-        self.draw_quads(frame, list, uncached_floor);
+        self.draw_quads(frame, list, uncached);
         self.draw_quads(frame, list, &list.objects);
         if let Some(sheet) = &self.light_map {
             self.batch.begin_draw(self.materials.pipeline(gpu, Material::Multiply), sheet.bindings(true));
@@ -83,24 +86,21 @@ impl Renderer {
         self.draw_names(frame, list, rasterize);
     }
 
-    fn stale_floor<'a>(&mut self, gpu: &Gpu, list: &'a DisplayList) -> Vec<Stale<'a>> {
-        let view_px = (list.projection.size.as_dvec2() / list.projection.scale).ceil().as_ivec2() + 1;
-        self.floor.take_if(|(cache, _)| list.floor_px.is_empty() || !cache.suits(view_px));
-        if self.floor.is_none() && !list.floor_px.is_empty() {
-            self.floor = FloorCache::for_view(view_px, gpu.limits.max_texture_dimension_2d).map(|cache| {
+    fn update_cache<'a>(&mut self, gpu: &Gpu, list: &'a DisplayList, is_opaque: bool) -> Repairs<'a> {
+        self.cache.take_if(|(cache, _)| !cache.suits(list.cached_px));
+        if self.cache.is_none() {
+            self.cache = PictureCache::for_area(list.cached_px, gpu.limits.max_texture_dimension_2d).map(|cache| {
                 let sheet = self.materials.target(gpu, cache.size(), AddressMode::Repeat);
                 (cache, sheet)
             });
         }
-        self.floor.as_mut().map(|(cache, _)| cache.update(list.floor_px, &list.floor)).unwrap_or_default()
+        self.cache.as_mut().map(|(cache, _)| cache.update(list.cached_px, is_opaque, &list.cached)).unwrap_or_default()
     }
 
-    fn admit<'a>(&mut self, gpu: &Gpu, quads: impl Iterator<Item = &'a Quad>) {
-        let bitmaps =
-            quads.filter_map(|quad| if let Fill::Image(bitmap, _) = &quad.fill { Some(&**bitmap) } else { None });
-        let mut bitmaps: Vec<&Bitmap> = bitmaps.collect();
-        bitmaps.push(&self.white);
-        self.atlas.admit(bitmaps);
+    fn admit(&mut self, gpu: &Gpu, on_canvas: &[&[Quad]], patches: &[Patch]) {
+        let on_canvas = on_canvas.iter().copied().flatten().filter_map(Quad::bitmap);
+        let in_cache = patches.iter().filter_map(|patch| patch.quad.bitmap());
+        self.atlas.admit(&on_canvas.chain([&*self.white]).collect::<Vec<_>>(), &in_cache.collect::<Vec<_>>());
         if self.atlas.size() != self.atlas_sheet.size() {
             // The old one goes first, so that the two are never held together.
             self.atlas_sheet = self.materials.atlas(gpu, IVec2::ONE);
@@ -108,19 +108,21 @@ impl Renderer {
         }
     }
 
-    fn redraw_floor(&mut self, frame: &mut Frame, stale: &[Stale]) {
-        let Some((_, sheet)) = self.floor.as_ref().filter(|_| !stale.is_empty()) else { return };
-        // A pass can clear only a whole texture, and blending cannot make a texel transparent again.
-        let blank = vec![0; 4 * BLOCK_PX.element_product() as usize];
-        for block in stale.iter().filter(|block| block.must_erase) {
-            sheet.texture.write(frame.gpu, 0, block.texels.min.as_uvec2().extend(0), BLOCK_PX.as_uvec2(), &blank);
-        }
+    fn repair_cache(&mut self, frame: &mut Frame, Repairs { to_erase, patches }: &Repairs, is_opaque: bool) {
+        let Some((_, sheet)) = self.cache.as_ref().filter(|_| to_erase.len() + patches.len() > 0) else { return };
         self.batch.begin_pass(Some(&sheet.texture.view), sheet.size(), LoadOp::Load);
         self.batch.begin_draw(self.materials.pipeline(frame.gpu, Material::Sprite), self.atlas_sheet.bindings(false));
-        for (block, quad) in stale.iter().flat_map(|block| block.quads.iter().map(move |quad| (block, quad))) {
-            let whole = quad.rect.moved(block.shift);
-            let part = whole.intersection(block.texels);
-            self.fill(frame, &quad.fill, part, |_| [part.min, part.max].map(|corner| (corner - whole.min).as_vec2()));
+        for texels in to_erase {
+            if is_opaque {
+                self.fill(frame, &Fill::Solid([0, 0, 0, 255]), *texels, |size| [Vec2::ZERO, size]);
+            } else if let Some((_, sheet)) = &self.cache {
+                // A pass can clear only a whole texture, and blending cannot make a texel transparent again.
+                let blank = vec![0; 4 * texels.size().element_product() as usize];
+                sheet.texture.write(frame.gpu, 0, texels.min.as_uvec2().extend(0), texels.size().as_uvec2(), &blank);
+            }
+        }
+        for Patch { quad, whole, part } in patches {
+            self.fill(frame, &quad.fill, *part, |_| [part.min, part.max].map(|corner| (corner - whole.min).as_vec2()));
         }
     }
 
@@ -133,7 +135,7 @@ impl Renderer {
             self.atlas_sheet.bindings(list.is_smooth),
         );
         for quad in quads {
-            let [min, max] = [quad.rect.min, quad.rect.max].map(|corner| list.projection.canvas_from_map(corner));
+            let Rect { min, max } = list.projection.on_canvas(quad.rect);
             let pixels = Rect { min, max: max.max(min + 1) };
             self.fill(frame, &quad.fill, pixels, |size| {
                 // Filtering a magnified image would reach into its neighbours in the atlas.
@@ -181,10 +183,12 @@ impl Renderer {
         self.batch.begin_pass(Some(&sheet.texture.view), size * PIXELS_A_LIGHT_TEXEL, LoadOp::Clear(darkness));
         self.batch.begin_draw(self.materials.pipeline(gpu, Material::Light), self.atlas_sheet.bindings(false));
         for light in &list.lights {
-            let [min, max] =
-                [light.ellipse.min, light.ellipse.max].map(|corner| list.projection.canvas_from_map(corner));
             let [red, green, blue] = light.color;
-            self.batch.quad(Rect { min, max }, [Vec2::NEG_ONE, Vec2::ONE], Tint::of([red, green, blue, 0]));
+            self.batch.quad(
+                list.projection.on_canvas(light.ellipse),
+                [Vec2::NEG_ONE, Vec2::ONE],
+                Tint::of([red, green, blue, 0]),
+            );
         }
     }
 
@@ -213,11 +217,11 @@ fn tint(blend: Blend) -> Tint {
     }
 }
 
-/// Where the canvas's corners lie in a texture that repeats across the map.
-fn wrapped_uv(projection: Projection, size: IVec2) -> [Vec2; 2] {
+/// Where the corners of the canvas's `pixels` lie in a texture that repeats across the map.
+fn wrapped_uv(projection: Projection, pixels: Rect, size: IVec2) -> [Vec2; 2] {
     // At some zooms a pixel's centre lies right between two texels, and rounding must not pick at random.
     let nudge = DVec2::splat(if projection.scale > 1.0 { 0.004 } else { 0.0 });
     let [min, max] =
-        [IVec2::ZERO, projection.size].map(|corner| (projection.map_from_canvas(corner) + nudge) / size.as_dvec2());
+        [pixels.min, pixels.max].map(|corner| (projection.map_from_canvas(corner) + nudge) / size.as_dvec2());
     [min, max].map(|uv| (uv - min.floor()).as_vec2())
 }

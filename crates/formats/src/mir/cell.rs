@@ -11,6 +11,13 @@ pub struct Art {
     pub image: u32,
 }
 
+impl Art {
+    /// A number that sorts as the art does.
+    pub fn rank(self) -> u64 {
+        u64::from(self.library.0) << 32 | u64::from(self.image)
+    }
+}
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cell {
     pub back: Option<Art>,

@@ -14,7 +14,7 @@ pub enum Layer {
 /// A library of map art. Mostly this is Crystal's number for it. Older map types count files from a base for each
 /// layer, and run past the numbers that Crystal set aside; such an id also holds its series.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct LibraryId(u16);
+pub struct LibraryId(pub(super) u16);
 
 /// Files named `Objects`, `Objects2`, `Objects3` and so on.
 struct Series {

@@ -1,7 +1,5 @@
 //! The jobs and tools that use what the parsers give, on two tiny worlds of which one file at a time is damaged.
 
-use std::collections::BTreeMap;
-
 use realmview_formats::Severity;
 use realmview_formats::mir::{Container, draw};
 use realmview_tools::check::Check;
@@ -127,6 +125,6 @@ fn mir_jobs(root: &Memory) -> bool {
     let plan = root.job(PlanJob(map.clone(), map.header.bounds())).unwrap();
     root.job(SurveyJob { cells: plan.cells, existing: Some(plan.art) }).unwrap();
     root.job(CensusJob(map.clone())).unwrap();
-    root.job(jobs::OverviewJob { map, schematic: true, thumbnails: BTreeMap::new() }).unwrap();
+    root.job(jobs::OverviewJob { map, schematic: true, thumbnails: Vec::new() }).unwrap();
     export(root, Kind::Picture, Some(64))
 }

@@ -10,8 +10,8 @@ use png::ColorType;
 use realmview_formats::Problem;
 use realmview_formats::mir::{Art, CELL_SIZE_PX, Library, LibraryId, MAX_MAP_SIDE, Rect, Span, problems};
 use realmview_worker::mir::{
-    Detail, Folders, ImagesJob, LibraryFiles, LibraryJob, MapJob, PageJob, Plan, PlanJob, SLOTS_PER_TABLE_PAGE, Style,
-    TableJob, Thumbnails, cells_drawing_into,
+    Detail, Folders, ImagesJob, LibraryFiles, LibraryJob, MapJob, PageJob, Plan, PlanJob, SLOTS_PER_TABLE_PAGE, Sprite,
+    Style, TableJob, cells_drawing_into,
 };
 use realmview_worker::{Job, LoadError};
 
@@ -54,7 +54,13 @@ pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
         if let (Ok((_, Plan { art, .. })), false) = (&planned, schematic) {
             images.bring(art, &mut thumbnails).await;
         }
-        let job = |(area, Plan { cells, .. })| PageJob { area, level, style, cells, thumbnails: thumbnails.clone() };
+        let job = |(area, Plan { cells, .. })| PageJob {
+            area,
+            level,
+            style,
+            cells,
+            thumbnails: Vec::from_iter(thumbnails.clone()),
+        };
         Some((planned.map(job), (plans, images, thumbnails)))
     });
     let paint = async |data: &dyn Data, job: Result<PageJob, LoadError>| job?.run(data).await;
@@ -74,6 +80,8 @@ pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     .await?;
     Ok(png)
 }
+
+type Thumbnails = BTreeMap<Art, Option<Sprite>>;
 
 struct Images<'a> {
     work: &'a Work<'a>,

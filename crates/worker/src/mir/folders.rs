@@ -1,6 +1,6 @@
 //! Where a client or a server keeps its files, seen from one of its maps.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use futures_util::future::{LocalBoxFuture, join_all};
@@ -31,7 +31,9 @@ impl<'a> Folders<'a> {
     /// to the map win.
     pub async fn list(&self, parent: &str, folder: &str) -> Listing {
         let places = |base| [format!("{base}/{folder}"), format!("{base}/{parent}/{folder}")];
-        join_all(self.bases.iter().flat_map(places).map(&*self.list_folder)).await.into_iter().flatten().collect()
+        let mut files = Listing::new();
+        files.extend(join_all(self.bases.iter().flat_map(places).map(&*self.list_folder)).await.into_iter().flatten());
+        files
     }
 
     pub async fn data(&self, folder: &str) -> Listing {
@@ -51,11 +53,20 @@ impl<'a> Folders<'a> {
     /// Whether there is any art for this kind of map, and the files in its place that cannot be read.
     pub async fn has_art(&self, map_type: MapType) -> (bool, Vec<Problem>) {
         let paths: Vec<String> = LibraryId::all_for(map_type).filter_map(LibraryId::paths).flatten().collect();
-        let folders: BTreeSet<&str> = paths.iter().map(|path| path::split(path).0).collect();
+        let mut folders = Vec::new();
+        for (folder, _) in paths.iter().map(|path| path::split(path)) {
+            if !folders.contains(&folder) {
+                folders.push(folder);
+            }
+        }
         let listings = join_all(folders.iter().map(|folder| self.data(folder))).await;
-        let listings: BTreeMap<_, _> = folders.into_iter().zip(listings).collect();
-        let exists = |(folder, stem)| library_in(&listings[folder], stem).is_some();
-        let files = listings.values().flat_map(BTreeMap::values);
+        let exists = |(folder, stem)| {
+            folders
+                .iter()
+                .zip(&listings)
+                .any(|(other, listing)| *other == folder && library_in(listing, stem).is_some())
+        };
+        let files = listings.iter().flat_map(BTreeMap::values);
         let unsupported = files.filter_map(|file| problems::unsupported_file(&file.path)).collect();
         (paths.iter().map(|path| path::split(path)).any(exists), unsupported)
     }

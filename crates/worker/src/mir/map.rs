@@ -1,8 +1,8 @@
-use std::collections::BTreeSet;
-
 use realmview_formats::mir::{Art, Cells, MapHeader, Rect, draw};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::order::sort_by_key;
 use crate::ranges::read_merged;
 use crate::{FileRef, Files, Job, LoadError};
 
@@ -97,12 +97,18 @@ impl Job for PlanJob {
 
     async fn run(self, files: &dyn Files) -> Result<Plan, LoadError> {
         let cells = self.0.read(files, self.1).await?;
-        let mut art = BTreeSet::new();
-        art.extend(art_drawn(&cells.parse()?));
-        Ok(Plan { cells, art: art.into_iter().collect() })
+        let art = art_drawn(&[cells.parse()?]).into_iter().map(|(art, _)| art).collect();
+        Ok(Plan { cells, art })
     }
 }
 
-pub(super) fn art_drawn(cells: &Cells) -> impl Iterator<Item = Art> {
-    cells.iter().flat_map(|(at, cell)| draw::pieces(cell, at)).map(|piece| piece.art(0))
+/// The images drawn at time 0, in order, each with how often.
+pub(super) fn art_drawn(parts: &[Cells]) -> Vec<(Art, u32)> {
+    let mut uses = FxHashMap::<Art, u32>::default();
+    for piece in parts.iter().flat_map(Cells::iter).flat_map(|(at, cell)| draw::pieces(cell, at)) {
+        *uses.entry(piece.art(0)).or_default() += 1;
+    }
+    let mut uses = Vec::from_iter(uses);
+    sort_by_key(&mut uses, |(art, _)| art.rank());
+    uses
 }

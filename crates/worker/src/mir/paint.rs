@@ -1,7 +1,5 @@
 //! Coarse pictures of a map, painted from shrunk images in the client's order.
 
-use std::collections::BTreeMap;
-
 use glam::IVec2;
 use realmview_formats::mir::draw::{self, Piece};
 use realmview_formats::mir::{Art, CELL_SIZE_PX, Cells, Rect};
@@ -10,10 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::sprite::shrink;
 use super::style::{premultiplied, times};
 use super::{Blend, Color, Detail, RawCells, Sprite, Style};
+use crate::order::sort_by_key;
 use crate::{FileRef, Files, Job, LoadError};
 
 /// The images that a picture needs, at its level's detail. Those that do not exist are `None`.
-pub type Thumbnails = BTreeMap<Art, Option<Sprite>>;
+pub type Thumbnails = Vec<(Art, Option<Sprite>)>;
 
 /// The cells whose images can reach into `cells`.
 pub fn cells_drawing_into(cells: Rect) -> Rect {
@@ -121,9 +120,11 @@ impl Job for PageJob {
         Some(&self.cells.map.file)
     }
 
-    async fn run(self, _: &dyn Files) -> Result<Page, LoadError> {
+    async fn run(mut self, _: &dyn Files) -> Result<Page, LoadError> {
         let cells = self.cells.parse()?;
-        let sprite = |art| self.thumbnails.get(&art)?.as_ref();
+        sort_by_key(&mut self.thumbnails, |(art, _)| art.rank());
+        let sprite =
+            |art| self.thumbnails[self.thumbnails.binary_search_by_key(&art, |(art, _)| *art).ok()?].1.as_ref();
         let mut canvas = Canvas::new(self.area, self.level);
         canvas.map(&cells, self.style, sprite);
         let lights = cells.iter().filter(|(at, cell)| draw::has_light(cell) && self.area.contains(*at));

@@ -1,10 +1,9 @@
 //! What a server's text files say about one map.
 
-use std::collections::BTreeMap;
-
 use futures_util::future::join_all;
 use realmview_formats::mir::server::{Daylight, Merchant, ServerData, ServerFile, Spawn};
 use realmview_formats::{limits, path};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::{Failure, FileRef, Files, Job, LoadError};
@@ -94,20 +93,24 @@ impl ServerJob {
         (kind, file, includable): &(ServerFile, FileRef, Vec<FileRef>),
     ) -> Vec<Result<ServerText, LoadError>> {
         let main = self.read(files, *kind, file).await;
-        let mut names: Vec<String> =
+        let names: Vec<String> =
             main.iter().flat_map(|main| &main.data.includes).map(|name| path::normalize(name)).collect();
-        names.sort_unstable();
-        names.dedup();
-        let mut by_name = BTreeMap::new();
-        by_name.extend(includable.iter().map(|other| (path::normalize(path::split(&other.path).1), other)));
+        let firsts = places(names.clone());
+        let by_name = places(includable.iter().map(|other| path::normalize(path::split(&other.path).1)).collect());
         let include = async |name: &String| {
             let absent = || {
                 file.failed(Failure::Missing, format!("includes {name}, which is not in the folder {}", kind.stem()))
             };
-            self.read(files, *kind, by_name.get(name).ok_or_else(absent)?).await
+            self.read(files, *kind, &includable[*by_name.get(name).ok_or_else(absent)?]).await
         };
-        std::iter::once(main).chain(join_all(names.iter().map(include)).await).collect()
+        let distinct = names.iter().enumerate().filter(|(nth, name)| firsts[*name] == *nth);
+        std::iter::once(main).chain(join_all(distinct.map(|(_, name)| include(name))).await).collect()
     }
+}
+
+/// Where each name first stands.
+fn places(names: Vec<String>) -> FxHashMap<String, usize> {
+    names.into_iter().enumerate().rev().map(|(nth, name)| (name, nth)).collect()
 }
 
 impl Job for ServerJob {
@@ -138,10 +141,9 @@ impl Job for ServerJob {
         let of_this_file = || all.maps.iter().filter(|map| map.file == self.map);
         let info = of_this_file().find(|map| map.id == self.map).or_else(|| of_this_file().next());
         let id = info.map_or(&self.map, |info| &info.id);
-        let mut by_id = BTreeMap::new();
-        by_id.extend(all.maps.iter().rev().map(|map| (map.id.clone(), map)));
+        let by_id = places(all.maps.iter().map(|map| map.id.clone()).collect());
         let exits = all.portals.iter().filter(|portal| portal.from.map == *id).map(|portal| {
-            let to = by_id.get(&portal.to.map);
+            let to = by_id.get(&portal.to.map).map(|nth| &all.maps[*nth]);
             Exit {
                 cell: portal.from.cell,
                 to_map: to.map_or(&portal.to.map, |map| &map.file).clone(),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// RGBA with straight alpha.
 pub type Color = [u8; 4];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Blend {
     Normal,
     Additive,
