@@ -98,12 +98,13 @@ export class AddressBar extends EventTarget {
 
   /**
    * Opens another map, as a new step in the history.
-   * @param {string} map
+   * @param {string | undefined} map
+   * @param {string[]} [data]
    */
-  async go(map) {
+  async go(map, data) {
     this.#finishStep();
     this.dispatchEvent(new Event('leave'));
-    await this.#viewer.open({ map }).catch((error) => isSuperseded(error) || this.#notify(messageOf(error)));
+    await this.#viewer.open({ data, map }).catch((error) => isSuperseded(error) || this.#notify(messageOf(error)));
   }
 
   #finishStep() {

@@ -164,7 +164,7 @@ class Stack {
     // After the page is loaded again, the address still names the map and the spot.
     const map = current ?? new URLSearchParams(location.search).get('map') ?? '';
     const isThere = sources.some(({ maps }) => maps.some((name) => isSameName(name, map)));
-    if (!isThere || (current && !stays)) return viewer.open({ data, map: otherwise });
+    if (!isThere || (current && !stays)) return this.#addressBar.go(otherwise, data);
     return current ? viewer.open({ data, map, view: viewer.view() ?? undefined }) : this.#addressBar.readWith(data);
   }
 
