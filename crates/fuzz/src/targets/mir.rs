@@ -1,7 +1,7 @@
 //! The parsers of Mir files.
 
 use realmview_formats::mir::server::{ServerData, ServerFile};
-use realmview_formats::mir::{Container, FileStart, FrameSet, Library, MapHeader, Rect, Shape, draw};
+use realmview_formats::mir::{Cell, Container, FileStart, FrameSet, Library, MapHeader, Rect, Shape, draw};
 
 use super::build::words;
 use super::mir_build::{LibraryFiles, libraries, maps, whole_map};
@@ -25,11 +25,13 @@ pub fn targets(site: Site) -> Vec<Target> {
     ]
 }
 
-/// Four by three cells from the middle of the town.
+/// Four by three cells of the town, from one that has both a ground tile and an object.
 pub fn town(site: Site) -> Seed {
     let file = site("data/Map/town.map");
-    let header = MapHeader::parse(&file, file.len() as u64).unwrap();
-    let columns = header.ranges(Rect::at(header.bounds().center(), [4, 3].into()));
+    let (header, cells) = whole_map(&file).unwrap();
+    let is_rich = |cell: &Cell| cell.back.is_some_and(|art| art.library.number() == 0) && cell.front.is_some();
+    let mut areas = cells.iter().filter(|(_, cell)| is_rich(cell)).map(|(at, _)| Rect::at(at, [4, 3].into()));
+    let columns = header.ranges(areas.find(|area| area.intersection(header.bounds()) == *area).unwrap());
     let cells = columns.into_iter().flat_map(|column| file[column.start as usize..column.end as usize].to_vec());
     map("Map/town.map", [&file[..4], &[4, 0, 3, 0]].concat().into_iter().chain(cells).collect())
 }
