@@ -69,7 +69,7 @@ fn ripples(chunk: vec2f) -> vec4f {
 fn thick_liquid(kind: u32, ripple: vec4f, frame: vec4f, has_frames: bool) -> vec4f {
     let veins = 1.0 - saturate(abs(ripple.z) * 2.2 + ripple.w * 0.3);
     let magma = mix(vec3f(0.32, 0.04, 0.02), vec3f(1.0, 0.36, 0.03), veins) + vec3f(0.0, 0.45, 0.2) * pow(veins, 6.0);
-    let slime = mix(vec3f(0.12, 0.26, 0.03), vec3f(0.48, 0.72, 0.10), veins);
+    let slime = mix(vec3f(0.13, 0.28, 0.07), vec3f(0.32, 0.50, 0.11), veins * veins);
     let color = select(select(slime, magma, kind == MAGMA), frame.rgb, has_frames);
     return vec4f(color * select(light_on(vec3f(0.0, 0.0, 1.0)), vec3f(1.0), kind == MAGMA), 1.0);
 }
