@@ -25,6 +25,16 @@ impl Games {
         }
     }
 
+    /// Halves it, down to half of the usual. `None` if there is none to lower.
+    pub fn lower_view_distance(&self, kind: MapKind) -> Option<u32> {
+        let (settings, least) = (self.terrain.get(), TerrainSettings::default().view_distance as u32 / 2);
+        let yards = (settings.view_distance as u32 / 2).max(least);
+        (kind == MapKind::Terrain && f64::from(yards) < settings.view_distance).then(|| {
+            self.terrain.set(TerrainSettings { view_distance: yards.into(), ..settings });
+            yards
+        })
+    }
+
     /// Of a Mir server's text files.
     pub fn text_encoding(&self) -> &'static str {
         self.mir.get().encoding.word()

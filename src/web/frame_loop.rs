@@ -10,13 +10,14 @@ use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
 use super::js::{self, to_js};
-use super::screen::Screen;
 use super::shell::Shell;
 use crate::gpu::{DrawCounts, Viewport};
 use crate::scene::{Status, Tick, View};
 
 /// More would only queue up stale pictures behind a slow GPU.
 const MAX_FRAMES_IN_FLIGHT: u32 = 2;
+/// For an animation frame, which a frame that is out of sight may never get, though its tab is not hidden.
+const LONGEST_WAIT_MS: i32 = 2000;
 const LONGEST_STEP_SECONDS: f64 = 0.25;
 const USUAL_STEP_SECONDS: f64 = 1.0 / 60.0;
 
@@ -37,6 +38,8 @@ pub struct FrameLoop {
     on_frame: Closure<dyn Fn()>,
     on_wake: Closure<dyn Fn()>,
     frame_request: Cell<Option<i32>>,
+    /// Stands in for the animation frame that was asked for.
+    frame_timer: Cell<Option<i32>>,
     timer: Cell<Option<i32>>,
     started_ms: f64,
     /// When the last tick was, if it asked for another.
@@ -69,11 +72,12 @@ impl FrameLoop {
         };
         Self {
             on_frame: callback(|shell| {
-                shell.frames.frame_request.take();
+                shell.frames.cancel_frame();
                 shell.tick(false);
             }),
             on_wake: callback(|shell| shell.wake()),
             frame_request: Cell::default(),
+            frame_timer: Cell::default(),
             timer: Cell::default(),
             started_ms: js::now_ms(),
             running_since_ms: Cell::default(),
@@ -104,9 +108,27 @@ impl FrameLoop {
     }
 
     pub fn stop(&self) {
-        self.frame_request.take().map(|request| js::window().cancel_animation_frame(request));
+        self.cancel_frame();
         self.set_timer(None);
         self.waiting.take();
+    }
+
+    fn request_frame(&self) {
+        let (window, on_frame) = (js::window(), self.on_frame.as_ref().unchecked_ref());
+        if self.frame_request.get().is_none() {
+            self.frame_request.set(window.request_animation_frame(on_frame).ok());
+        }
+        // A hidden tab gets no animation frames. It finishes its picture all the same, and only animation waits.
+        let is_unfinished = self.drawn_at.get().is_none() || self.announced.get().progress.pending > 0;
+        if self.frame_timer.get().is_none() && (is_unfinished || !self.waiting.borrow().is_empty()) {
+            let ms = if window.document().is_some_and(|document| document.hidden()) { 16 } else { LONGEST_WAIT_MS };
+            self.frame_timer.set(window.set_timeout_with_callback_and_timeout_and_arguments_0(on_frame, ms).ok());
+        }
+    }
+
+    fn cancel_frame(&self) {
+        self.frame_request.take().map(|request| js::window().cancel_animation_frame(request));
+        self.frame_timer.take().inspect(|timer| js::window().clear_timeout_with_handle(*timer));
     }
 
     fn set_timer(&self, seconds: Option<f64>) {
@@ -128,10 +150,13 @@ impl FrameLoop {
 
 impl Shell {
     pub fn wake(&self) {
-        if self.frames.frame_request.get().is_none() && !self.is_disposed() {
-            let request = js::window().request_animation_frame(self.frames.on_frame.as_ref().unchecked_ref());
-            self.frames.frame_request.set(request.ok());
+        if !self.is_disposed() {
+            self.frames.request_frame();
         }
+    }
+
+    fn has_device(&self) -> bool {
+        self.screen.borrow().as_ref().is_some_and(|screen| !screen.has_failed())
     }
 
     pub async fn settled(&self) {
@@ -148,7 +173,7 @@ impl Shell {
         let frames = &self.frames;
         let began_ms = js::now_ms();
         let since = |then_ms: f64| (began_ms - then_ms) / 1e3;
-        let visible = self.measure();
+        let visible = self.measure().filter(|_| !self.has_unfit_textures());
         let tick = Tick {
             viewport: self.viewport.get(),
             clock: since(frames.started_ms),
@@ -175,9 +200,8 @@ impl Shell {
             self.leave_for(destination);
         }
 
-        let pending = pending
-            + u32::from(is_mending)
-            + u32::from(self.source.borrow().is_opening() || self.screen.borrow().as_ref().is_none_or(Screen::is_lost));
+        let awaits_device = !self.has_device() && !self.recovery.has_given_up.get();
+        let pending = pending + u32::from(is_mending || awaits_device || self.source.borrow().is_opening());
         if pending == 0 && to_draw().is_none() {
             for (frame, _) in frames.waiting.borrow_mut().iter_mut() {
                 frame.get_or_insert(frames.submitted.get());
@@ -214,7 +238,9 @@ impl Shell {
             let Some(shell) = shell.upgrade() else { return };
             shell.frames.finished.update(|frame| frame + 1);
             shell.frames.last.update(|last| LastFrame { gpu_ms: js::now_ms() - submitted_ms, ..last });
-            shell.frames.release_waiting();
+            if shell.has_device() || shell.recovery.has_given_up.get() {
+                shell.frames.release_waiting();
+            }
         });
     }
 

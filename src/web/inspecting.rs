@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{DVec2, Vec2};
+use glam::DVec2;
 use js_sys::{Promise, Reflect};
 use realmview_formats::index::{MapEntry, MapKind};
 use realmview_formats::mir::MAX_IMAGE_SIDE;
@@ -11,7 +11,6 @@ use realmview_tools::inspect::{BrowseLibrary, Locate, MAX_CSV_BYTES, MarkerTable
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
-use web_sys::{CustomEvent, CustomEventInit};
 
 use super::js::{self, from_js, to_js};
 use super::shell::Shell;
@@ -133,15 +132,6 @@ impl Shell {
             return Err(js::error("this viewer has been disposed"));
         }
         self.run_tool(tool, ignore_progress).await.map_err(|error| js::load_error(&error))
-    }
-
-    /// False if a listener has kept the tap from the scene.
-    pub fn announce_tap(&self, at: Vec2) -> bool {
-        let init = CustomEventInit::new();
-        init.set_detail(&to_js(&at.to_array()));
-        init.set_cancelable(true);
-        CustomEvent::new_with_event_init_dict("tap", &init).and_then(|tap| self.events.dispatch_event(&tap))
-            != Ok(false)
     }
 
     fn change_marks(&self, change: impl FnOnce(&mut Marks)) {

@@ -3,7 +3,7 @@
 //! The map is opened a second time, out of sight, and takes the place of the first when its view has loaded. So no part
 //! of a scene needs a way to take back a failure, or what it built on one.
 
-use std::rc::Rc;
+use std::{ops::ControlFlow, rc::Rc};
 
 use futures_util::future::join_all;
 use realmview_worker::browser::sleep;
@@ -11,7 +11,7 @@ use realmview_worker::retry::{Recheck, Trouble};
 
 use super::js::{self, from_js, to_js};
 use super::opening::{Loaded, Request};
-use super::session::Session;
+use super::session::{Session, Troubles};
 use super::shell::Shell;
 use crate::scene::{Keys, Tick};
 use crate::stream::{Host, Task};
@@ -65,16 +65,7 @@ impl Shell {
         let shown = self.shown.borrow().as_ref().map(|shown| Rc::clone(&shown.session));
         let Some(session) = shown.or(failed_open.as_ref().map(|(_, session)| Rc::clone(session))) else { return false };
         let troubles = &session.troubles;
-        let is_due = |state: &mut State| match state {
-            State::Idle => troubles.has_replaced_file.take(),
-            State::Rechecking(task) => {
-                let is_back = task.take().inspect(|_| *state = State::Idle);
-                troubles.has_replaced_file.take() || is_back == Some(true)
-            }
-            State::Due => true,
-            State::Opening(_) | State::Loading(_) => false,
-        };
-        if is_due(&mut state) {
+        if self.is_due(&mut state, troubles) {
             if let Some((request, _)) = failed_open {
                 self.open_unasked(request);
                 self.mending.borrow_mut().rounds = rounds;
@@ -86,27 +77,14 @@ impl Shell {
             }
             state = self.reopen(Session::new(self, 0));
         }
-        if let State::Opening(task) = &mut state
-            && let Some(opened) = task.take()
-        {
-            state = opened.map_or(State::Idle, |loaded| State::Loading(Box::new(loaded)));
-        }
-        if let State::Loading(mut fresh) = state {
-            let has_loaded = self.keep_up(&mut fresh, tick);
-            let lacks_files = fresh.shown.session.troubles.lacks_files();
-            state = match fresh.shown.session.restart() {
-                Some(session) => self.reopen(session),
-                None if !has_loaded => State::Loading(fresh),
-                // It would show less than the map on show does.
-                None if lacks_files && !js::window().navigator().on_line() => State::Idle,
-                None => {
-                    self.mending.borrow_mut().rounds =
-                        if fresh.shown.session.troubles.lacks_files() { rounds } else { 0 };
-                    self.replace_shown(*fresh);
-                    return true;
-                }
-            };
-        }
+        let mut state = match self.advance(state, tick) {
+            ControlFlow::Continue(state) => state,
+            ControlFlow::Break(fresh) => {
+                self.mending.borrow_mut().rounds = if fresh.shown.session.troubles.lacks_files() { rounds } else { 0 };
+                self.replace_shown(*fresh);
+                return true;
+            }
+        };
         if matches!(state, State::Idle) && troubles.lacks_files() {
             let pause_ms = (FIRST_PAUSE_MS * PAUSE_GROWTH.powi(rounds)).min(LONGEST_PAUSE_MS);
             (state, rounds) = (State::Rechecking(session.loader().spawn(recheck(session, pause_ms))), rounds + 1);
@@ -114,6 +92,46 @@ impl Shell {
         let is_busy = matches!(state, State::Opening(_) | State::Loading(_));
         self.mending.replace(Mending { state, rounds, failed_open });
         is_busy
+    }
+
+    /// Whether to open the map again now.
+    fn is_due(&self, state: &mut State, troubles: &Troubles) -> bool {
+        match state {
+            State::Idle => troubles.has_replaced_file.take() || (self.has_unfit_textures() && !troubles.lacks_files()),
+            State::Rechecking(task) => {
+                let is_back = task.take().inspect(|_| *state = State::Idle);
+                troubles.has_replaced_file.take() || is_back == Some(true)
+            }
+            State::Due => true,
+            State::Opening(_) | State::Loading(_) => false,
+        }
+    }
+
+    /// Takes a second opening on, and breaks with it once it is fit to show.
+    fn advance(self: &Rc<Self>, state: State, tick: &Tick) -> ControlFlow<Box<Loaded>, State> {
+        let mut fresh = match state {
+            State::Opening(mut task) => match task.take() {
+                None => return ControlFlow::Continue(State::Opening(task)),
+                Some(None) => return ControlFlow::Continue(State::Idle),
+                Some(Some(loaded)) => Box::new(loaded),
+            },
+            State::Loading(fresh) => fresh,
+            other => return ControlFlow::Continue(other),
+        };
+        let has_loaded = self.keep_up(&mut fresh, tick);
+        let session = &fresh.shown.session;
+        ControlFlow::Continue(match session.restart() {
+            Some(session) => self.reopen(session),
+            None if !has_loaded => State::Loading(fresh),
+            // It would show less than the map on show does.
+            None if session.troubles.lacks_files() && !js::window().navigator().on_line() => State::Idle,
+            None => return ControlFlow::Break(fresh),
+        })
+    }
+
+    /// After a loss, the browser can fall back on a lesser device.
+    pub fn has_unfit_textures(&self) -> bool {
+        !self.recovery.has_bc.get() && self.shown.borrow().as_ref().is_some_and(|shown| shown.needs_bc)
     }
 
     fn reopen(self: &Rc<Self>, session: Rc<Session>) -> State {
@@ -139,6 +157,7 @@ impl Shell {
             fresh.shown.is_steered = true;
             fresh.shown.scene.take_over(earlier.scene);
         }
+        self.wake();
         self.show(fresh);
     }
 }

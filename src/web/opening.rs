@@ -255,13 +255,14 @@ impl Shell {
         }
         let problems = Problems::of_map(&map.name);
         faults.into_iter().for_each(|fault| problems.report(fault));
+        let needs_bc = self.recovery.has_bc.get();
         let context = Context {
             loader: session.loader(),
             catalog: catalog.clone(),
             builtin_root: self.builtin_root.clone(),
             problems: problems.clone(),
             rasterize_text: Rc::new(text::rasterize),
-            has_bc: self.screen.borrow().as_ref().is_some_and(|screen| screen.gpu.has_bc()),
+            has_bc: needs_bc,
         };
         let mut scene = self.games.open(context, &map).await?;
         // As it is by now, since the old picture could be steered all the while.
@@ -271,7 +272,7 @@ impl Shell {
             scene.look(view)?;
         }
         undo.1 = None;
-        let shown = Shown { map, scene, session: Rc::clone(session), is_steered: view.is_some() };
+        let shown = Shown { map, scene, session: Rc::clone(session), needs_bc, is_steered: view.is_some() };
         Ok(Loaded { shown, problems, catalog, last_view: None })
     }
 }

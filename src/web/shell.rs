@@ -12,14 +12,15 @@ use wasm_bindgen::prelude::*;
 use web_sys::{CustomEvent, CustomEventInit, Event, EventTarget, HtmlCanvasElement, ResizeObserver};
 
 use super::frame_loop::FrameLoop;
+use super::input;
 use super::js::{self, Listener, to_js};
 use super::local::LocalFiles;
 use super::mending::Mending;
 use super::opening::Source;
+use super::recovery::{self, Recovery};
 use super::screen::Screen;
 use super::session::Session;
 use super::workers::Workers;
-use super::{input, recovery};
 use crate::games::Games;
 use crate::gpu::Viewport;
 use crate::scene::{Button, Input, Keys, Marks, Scene};
@@ -28,13 +29,15 @@ use crate::stream::Problems;
 
 pub struct Shell {
     pub canvas: HtmlCanvasElement,
-    pub events: EventTarget,
+    /// `None` once disposed: a listener that knows the viewer would keep both from being collected.
+    pub events: RefCell<Option<EventTarget>>,
     pub workers: Rc<Workers>,
     pub local: Rc<LocalFiles>,
     pub games: Games,
     pub builtin_root: String,
     /// `None` while the device is lost, and once disposed.
     pub screen: RefCell<Option<Screen>>,
+    pub recovery: Recovery,
     /// The last size that had an area.
     pub viewport: Cell<Viewport>,
     pub source: RefCell<Source>,
@@ -47,6 +50,7 @@ pub struct Shell {
     pub marker_calls: Cell<u32>,
     pub frames: FrameLoop,
     listeners: RefCell<Vec<Listener>>,
+    density_change: RefCell<Option<Listener>>,
     resizes: ResizeObserver,
     is_disposed: Cell<bool>,
 }
@@ -55,6 +59,8 @@ pub struct Shown {
     pub map: MapEntry,
     pub scene: Box<dyn Scene>,
     pub session: Rc<Session>,
+    /// Its textures are decoded for a device that takes DXT blocks.
+    pub needs_bc: bool,
     /// The view is no longer one that the scene chose by itself.
     pub is_steered: bool,
 }
@@ -70,19 +76,14 @@ impl Shell {
         let workers = Workers::start(make_worker);
         let local = LocalFiles::new(load_local_files, Rc::clone(&workers));
         let screen = Screen::new(&canvas).await.map_err(|cause| js::error(format!("no graphics device: {cause}")))?;
-        let viewport = screen.viewport(&canvas).unwrap_or(Viewport { size_px: UVec2::ONE, density: 1.0 });
-        let events = EventTarget::new()?;
+        let viewport = screen.viewport(0).unwrap_or(Viewport { size_px: UVec2::ONE, density: 1.0 });
+        let events = RefCell::new(Some(EventTarget::new()?));
         let shell = Rc::new_cyclic(|shell: &Weak<Self>| {
             let frames = FrameLoop::new(shell);
             let resizes = ResizeObserver::new(frames.waker()).unwrap_throw();
             resizes.observe(&canvas);
             let mut listeners = input::listen(&canvas, shell);
-            listeners.push(recovery::listen(&canvas, shell));
-            // A change of pixel density resizes the window but not the canvas.
-            let on_resize = shell.clone();
-            listeners.push(Listener::new(&js::window(), "resize", move |_: Event| {
-                on_resize.upgrade().inspect(|shell| shell.wake());
-            }));
+            listeners.extend(recovery::listen(&canvas, shell));
             let on_online = shell.clone();
             listeners.push(Listener::new(&js::window(), "online", move |_: Event| {
                 let Some(shell) = on_online.upgrade() else { return };
@@ -96,7 +97,9 @@ impl Shell {
                 local,
                 games: Games::default(),
                 builtin_root,
-                screen: RefCell::new(Some(screen)),
+                screen: RefCell::default(),
+                recovery: Recovery::default(),
+                density_change: RefCell::default(),
                 viewport: Cell::new(viewport),
                 source: RefCell::default(),
                 shown: RefCell::default(),
@@ -111,8 +114,21 @@ impl Shell {
                 is_disposed: Cell::new(false),
             }
         });
-        shell.watch_device();
+        shell.adopt(screen);
+        shell.watch_density();
         Ok(shell)
+    }
+
+    /// On another screen the canvas can keep its size in CSS pixels. A media query tells only of leaving one density.
+    fn watch_density(self: &Rc<Self>) {
+        let density = js_sys::JsString::from("(resolution: ").concat(&js::window().device_pixel_ratio().into());
+        let (query, shell) = (match_media(&density.concat(&"dppx)".into())), Rc::downgrade(self));
+        let listener = Listener::new(&query, "change", move |_: Event| {
+            let Some(shell) = shell.upgrade() else { return };
+            shell.watch_density();
+            shell.wake();
+        });
+        self.density_change.replace(Some(listener));
     }
 
     pub fn is_disposed(&self) -> bool {
@@ -127,6 +143,9 @@ impl Shell {
         self.marks.take();
         self.screen.take();
         self.listeners.take();
+        self.density_change.take();
+        self.events.take();
+        self.problems.take();
         self.resizes.disconnect();
         self.local.keep_only(Vec::new());
         self.workers.stop();
@@ -150,11 +169,16 @@ impl Shell {
 
     /// Reads the canvas's size afresh. `None` while it has no area.
     pub fn measure(&self) -> Option<Viewport> {
-        self.screen.borrow().as_ref()?.viewport(&self.canvas).inspect(|viewport| self.viewport.set(*viewport))
+        self.screen
+            .borrow()
+            .as_ref()?
+            .viewport(self.recovery.halvings.get())
+            .inspect(|viewport| self.viewport.set(*viewport))
     }
 
     pub fn input(&self, input: Input) {
-        if matches!(input, Input::Tap { at, button: Button::Primary } if !self.announce_tap(at)) {
+        if matches!(input, Input::Tap { at, button: Button::Primary } if !self.dispatch("tap", &to_js(&at.to_array()), true))
+        {
             return;
         }
         let before = matches!(input, Input::Key(_)).then(|| self.settings().values());
@@ -171,12 +195,23 @@ impl Shell {
     }
 
     pub fn emit(&self, kind: &str, detail: &JsValue) {
+        self.dispatch(kind, detail, false);
+    }
+
+    /// False if a listener has cancelled the event.
+    pub fn dispatch(&self, kind: &str, detail: &JsValue, is_cancelable: bool) -> bool {
+        let Some(events) = self.events.borrow().clone() else { return true };
         let init = CustomEventInit::new();
         init.set_detail(detail);
-        if let Ok(event) = CustomEvent::new_with_event_init_dict(kind, &init) {
-            let _ = self.events.dispatch_event(&event);
-        }
+        init.set_cancelable(is_cancelable);
+        CustomEvent::new_with_event_init_dict(kind, &init).and_then(|event| events.dispatch_event(&event)) != Ok(false)
     }
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = matchMedia)]
+    fn match_media(query: &JsValue) -> EventTarget;
 }
 
 impl Drop for Shell {

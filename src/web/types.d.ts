@@ -48,6 +48,7 @@ export interface ViewerEvents {
     progress: Progress;
     problems: Problem[];
     map: MapInfo;
+    device: DeviceState;
     error: string;
     /** A canvas point in CSS pixels. `preventDefault()` keeps the click from the map. */
     tap: [number, number];

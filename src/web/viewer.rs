@@ -182,9 +182,9 @@ impl Viewer {
         Promise::new(&mut |resolve, reject| {
             // A canvas can be read only in the task that drew it.
             let capture = || {
-                self.0
-                    .measure()
-                    .ok_or_else(|| js::error("the canvas is hidden or has no size, so there is no picture"))?;
+                self.0.measure().ok_or_else(|| {
+                    js::error("the canvas is hidden, or has no size or device, so there is no picture")
+                })?;
                 self.0.tick(true);
                 self.0.canvas.to_blob(&resolve)
             };
@@ -196,12 +196,12 @@ impl Viewer {
 
     #[wasm_bindgen(js_name = addEventListener, skip_typescript)]
     pub fn add_event_listener(&self, kind: &str, listener: &JsValue, options: &JsValue) -> Result<(), JsValue> {
-        self.0.events.unchecked_ref::<Events>().add(kind, listener, options)
+        self.events().map_or(Ok(()), |events| events.add(kind, listener, options))
     }
 
     #[wasm_bindgen(js_name = removeEventListener, skip_typescript)]
     pub fn remove_event_listener(&self, kind: &str, listener: &JsValue, options: &JsValue) -> Result<(), JsValue> {
-        self.0.events.unchecked_ref::<Events>().remove(kind, listener, options)
+        self.events().map_or(Ok(()), |events| events.remove(kind, listener, options))
     }
 
     pub fn dispose(&self) {
@@ -210,6 +210,10 @@ impl Viewer {
 }
 
 impl Viewer {
+    fn events(&self) -> Option<Events> {
+        self.0.events.borrow().clone().map(JsCast::unchecked_into)
+    }
+
     pub(super) fn alive(&self) -> Result<(), JsValue> {
         if self.0.is_disposed() { Err(js::error("this viewer has been disposed")) } else { Ok(()) }
     }

@@ -94,9 +94,10 @@ describe('the page', () => {
   });
 
   test('says so when its own files do not arrive, and tries again', async (t) => {
-    const server = await startServer(t, { faults: [{ match: /viewer-.*\.wasm$/, status: 500, times: 1 }] });
+    const server = await startServer(t, { faults: [{ match: /viewer-.*\.wasm$/, status: 500 }] });
     const { page } = await openPage(t, `${server.url}?map=town${STILL}`, { backend, size: SMALL });
     assert.match(await curtainText(page), /cannot start/);
+    server.faults.length = 0;
     await page.getByRole('button', { name: 'Try again' }).click();
     await page.waitForFunction(() => window.viewer?.map());
   });

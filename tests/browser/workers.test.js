@@ -54,9 +54,11 @@ describe('a worker that dies', { timeout: 600_000 }, () => {
   }
 });
 
-describe('a worker whose own files do not arrive', { timeout: 600_000 }, () => {
-  test('is started again, for decoding and for the tools', async (t) => {
+describe('the viewer’s own files', { timeout: 600_000 }, () => {
+  test('are asked for again: its module, the decoder and the tools', async (t) => {
     const faults = [
+      { match: /viewer-.*\.js$/, status: 500, times: 1 },
+      { match: /viewer-.*\.wasm$/, cut: true, times: 2 },
       { match: '/worker.js', status: 500, times: 3 },
       { match: /decoder.*\.wasm$/, cut: true, times: 3 },
       { match: /tools.*\.js$/, reset: true, times: 2 },
@@ -67,7 +69,7 @@ describe('a worker whose own files do not arrive', { timeout: 600_000 }, () => {
     assert.deepEqual(await viewer.check(), []);
     assert.deepEqual(
       faults.map(({ times }) => times),
-      [0, 0, 0, 0],
+      [0, 0, 0, 0, 0, 0],
     );
     errors.push(...errors.splice(0).filter((text) => !/fetch|WebAssembly|network/i.test(text)));
   });

@@ -5,7 +5,7 @@ import { createViewer, isBackend } from './loader.js';
 /** @import { Viewer, ViewerEvents } from './types.js' */
 
 /** @type {(keyof ViewerEvents)[]} */
-const EVENTS = ['map', 'view', 'settings', 'progress', 'problems', 'error', 'tap'];
+const EVENTS = ['map', 'view', 'settings', 'progress', 'problems', 'device', 'error', 'tap'];
 
 // Unlike a <style>, a constructed sheet needs no exception in the host's Content-Security-Policy.
 const STYLE = new CSSStyleSheet();
@@ -15,6 +15,16 @@ STYLE.replaceSync(`
   canvas, p { position: absolute; inset: 0; width: 100%; height: 100%; box-sizing: border-box; outline-offset: -2px; }
   p { display: grid; place-content: center; margin: 0; padding: 1em; background: #141a22; color: #e8ecf1; }
 `);
+
+/**
+ * A page may hold only a few WebGL contexts, and one that waits for garbage collection can push a live one out.
+ * @param {Viewer} viewer
+ * @param {HTMLCanvasElement} canvas
+ */
+function discard(viewer, canvas) {
+  viewer.dispose();
+  canvas.getContext('webgl2')?.getExtension('WEBGL_lose_context')?.loseContext();
+}
 
 export class RealmView extends HTMLElement {
   static observedAttributes = ['data', 'map', 'view', 'settings'];
@@ -58,7 +68,7 @@ export class RealmView extends HTMLElement {
     // Moving an element disconnects it and at once connects it again, and must keep the viewer.
     queueMicrotask(() => {
       if (this.isConnected || !this.#canvas) return;
-      this.#viewer?.dispose();
+      if (this.#viewer) discard(this.#viewer, this.#canvas);
       this.#viewer = this.#canvas = undefined;
       this.#shadow.replaceChildren();
       this.#ready.reject(new DOMException('the element was removed', 'AbortError'));
@@ -85,7 +95,7 @@ export class RealmView extends HTMLElement {
       throw new RangeError(`backend must be webgpu or webgl2, not "${backend}"`);
     const viewer = await createViewer(canvas, backend, this.getAttribute('builtin') || undefined);
     if (canvas !== this.#canvas) {
-      viewer.dispose();
+      discard(viewer, canvas);
       return viewer;
     }
 
@@ -94,6 +104,7 @@ export class RealmView extends HTMLElement {
       viewer.addEventListener(type, (event) => {
         const { detail, cancelable } = event;
         if (type === 'map' || type === 'error') this.#message.textContent = type === 'error' ? String(detail) : '';
+        if (type === 'device' && detail === 'restored') this.#message.textContent = '';
         if (!this.dispatchEvent(new CustomEvent(type, { detail, cancelable }))) event.preventDefault();
       });
     }

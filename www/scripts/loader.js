@@ -1,5 +1,7 @@
 // Picks the back end, downloads only its build, and makes the viewer.
 
+import { fetchWatched, ON_ITS_WAY, persist } from './download.js';
+
 /** @typedef {'webgpu' | 'webgl2'} Backend */
 /** @typedef {import('../wasm/viewer-webgpu.js').Viewer} Viewer */
 
@@ -43,17 +45,17 @@ const starts = new Map();
  */
 function startOnce(backend) {
   const download = async () => {
-    const [build, response] = await Promise.all([backend.glue(), fetch(backend.wasm)]);
+    const [build, response] = await Promise.all([backend.glue(), fetchWatched(backend.wasm)]);
     await build.default({ module_or_path: response });
     return build;
   };
-  const start = starts.get(backend) ?? download();
+  const start = starts.get(backend) ?? persist(download);
   starts.set(backend, start);
   start.catch(() => starts.delete(backend));
   return start;
 }
 
-const loadLocalFiles = async () => new (await import('./local-files.js')).LocalFiles();
+const loadLocalFiles = async () => new (await persist(() => import('./local-files.js'))).LocalFiles();
 
 // Bundlers find a worker only in this very form.
 const toolsWorker = () => new Worker(new URL('tools-worker.js', import.meta.url), { type: 'module' });
@@ -63,8 +65,12 @@ const decoderWorker = () => new Worker(new URL('worker.js', import.meta.url), { 
 class Workers {
   /** @type {Set<Worker>} */
   #spares = new Set([decoderWorker(), decoderWorker()]);
+  /** Those made so far, which must not be taken for dead while that copy is on its way. @type {Worker[]} */
+  #waiting = [];
   /** @type {Promise<WebAssembly.Module | undefined> | undefined} */
-  #module = fetch(new URL('../wasm/decoder_bg.wasm', import.meta.url))
+  #module = fetchWatched(new URL('../wasm/decoder_bg.wasm', import.meta.url), () => {
+    for (const worker of this.#waiting) worker.dispatchEvent(new MessageEvent('message', { data: ON_ITS_WAY }));
+  })
     .then((response) => response.arrayBuffer())
     .then((bytes) => WebAssembly.compile(bytes))
     .catch(() => undefined);
@@ -78,6 +84,7 @@ class Workers {
     if (kind === 'tools') return toolsWorker();
     const [worker = decoderWorker()] = this.#spares;
     this.#spares.delete(worker);
+    if (this.#module) this.#waiting.push(worker);
     Promise.resolve(this.#module).then((module) => worker.postMessage(module));
     return worker;
   }

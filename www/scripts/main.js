@@ -1,4 +1,5 @@
 import { AddressBar } from './address-bar.js';
+import { followDevice } from './device.js';
 import { withStyles } from './dom.js';
 import { startLanguage } from './language.js';
 import { isBackend } from './loader.js';
@@ -23,8 +24,8 @@ async function start() {
   }
 
   const viewer = await starting;
-  viewer.addEventListener('error', (event) => showFailure(t('The viewer has stopped'), event.detail));
   followMaps(viewer);
+  followDevice(viewer, notify);
   holdStill(viewer);
   const addressBar = new AddressBar(viewer, site, notify);
   const [, panel] = await Promise.all([

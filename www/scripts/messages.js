@@ -16,7 +16,9 @@ const notice = byId('notice');
 /** Counts what the curtain has said, so that one map's picture does not raise it on a later message. */
 let turns = 0;
 
-byId('retry').onclick = () => location.reload();
+const reload = () => location.reload();
+
+byId('retry').onclick = reload;
 byId('notice-close').onclick = hideNotice;
 
 /** @param {unknown} error */
@@ -40,9 +42,15 @@ function lowerCurtain(state, ...lines) {
  * @param {Words} title
  * @param {Words} cause
  * @param {Words} advice
+ * @param {() => void} retry
  */
-export function showFailure(title, cause, advice = '') {
+export function showFailure(title, cause, advice = '', retry = reload) {
   lowerCurtain('failed', title, cause, advice);
+  byId('retry').onclick = retry;
+}
+
+export function raiseCurtain() {
+  Object.assign(curtain, { hidden: true, className: '' });
 }
 
 /**
@@ -59,7 +67,7 @@ export function followMaps(viewer) {
     const state = curtain.hidden ? 'loading late' : 'loading';
     const turn = lowerCurtain(state, 'realmview', t('Opening {map}…', { map: map.title ?? map.name }));
     const raise = () => {
-      if (turn === turns) Object.assign(curtain, { hidden: true, className: '' });
+      if (turn === turns) raiseCurtain();
     };
     const began = performance.now();
     const look = () => {

@@ -48,12 +48,15 @@ pub const MAX_SERVER_INCLUDES: u64 = 2000;
 
 /// Refuses a file by its name and size, before it is read or unpacked whole.
 pub fn whole_file(name: &str, size: u64) -> Result<()> {
-    let limit = match path::stem_and_extension(name).1.to_ascii_lowercase().as_str() {
+    at_most_bytes("the file's size", size, whole_file_bytes(name))
+}
+
+pub fn whole_file_bytes(name: &str) -> u64 {
+    match path::stem_and_extension(name).1.to_ascii_lowercase().as_str() {
         "map" | "lib" | "wil" | "wzl" | "wtl" | "miz" | "mpq" => MAX_LARGE_FILE_BYTES,
         "txt" | "trs" => MAX_TEXT_BYTES,
         _ => MAX_FILE_BYTES,
-    };
-    at_most_bytes("the file's size", size, limit)
+    }
 }
 
 pub fn short_path(path: &str) -> Result<()> {

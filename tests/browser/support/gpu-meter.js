@@ -163,14 +163,18 @@
   window.gpuMeter = {
     read: () => ({ ...total }),
     async finish() {
-      for (const gl of contexts) {
+      // Kept any longer, they would keep a disposed viewer's device alive.
+      const [usedContexts, usedQueues] = [[...contexts], [...queues]];
+      contexts.clear();
+      queues.clear();
+      for (const gl of usedContexts) {
         const fence = gl.fenceSync(gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
         gl.flush();
         while (fence && gl.getSyncParameter(fence, gl.SYNC_STATUS) === gl.UNSIGNALED)
           await new Promise((r) => setTimeout(r));
         gl.deleteSync(fence);
       }
-      await Promise.allSettled([...queues].map((queue) => queue.onSubmittedWorkDone()));
+      await Promise.allSettled(usedQueues.map((queue) => queue.onSubmittedWorkDone()));
     },
   };
 })();

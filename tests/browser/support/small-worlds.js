@@ -2,13 +2,13 @@
 
 import { temporaryFolder } from './folders.js';
 import { ART, image, library, map, viewOf } from './mir-files.js';
-import { above, texture } from './terrain.js';
+import { above, painted, TEXTURES, texture } from './terrain.js';
 import { blp, CHUNK, TILE, terrainMap } from './terrain-files.js';
 
 export const SMALL = [96, 64];
 export const STRIPES = 16;
 export const stripe = (nth) => texture(`stripe${nth}`);
-const colourOf = (nth) => [(nth * 67) % 256, (nth * 131 + 90) % 256, (nth * 29 + 160) % 256, 255];
+export const colourOf = (nth) => [(nth * 67) % 256, (nth * 131 + 90) % 256, (nth * 29 + 160) % 256, 255];
 
 /** The floor of `field`. With `shift` it has other colours, and with `filler` its images lie elsewhere in the file. */
 export const floorLibrary = ({ shift = 0, filler = 0 } = {}) =>
@@ -41,6 +41,13 @@ export function smallWorlds(t) {
     [`${ART}/Objects.Lib`]: library([image(20, 20, [255, 255, 255])]),
   };
   return temporaryFolder(t, files);
+}
+
+/** A data root with the map `plain`, of green tiles. */
+export function plain(t, tiles) {
+  const [tile] = Object.values(terrainMap({ wdtFlags: null, chunk: () => painted('green') }));
+  const copies = tiles.map(([x, y]) => [`World/Maps/plain/plain_${x}_${y}.adt`, tile]);
+  return temporaryFolder(t, { ...TEXTURES, ...Object.fromEntries(copies) });
 }
 
 /** Code that makes the timers of a page or worker run so many times faster. */

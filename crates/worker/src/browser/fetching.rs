@@ -110,7 +110,7 @@ impl Reader {
         is_repeat: bool,
         patience_seconds: u32,
     ) -> impl Future<Output = Result<Reply, Fault>> {
-        Attempt { url: &file.url, range, is_repeat, patience_seconds, bytes_fetched: &self.bytes_fetched }.run()
+        Attempt { file, range, is_repeat, patience_seconds, bytes_fetched: &self.bytes_fetched }.run()
     }
 }
 

@@ -3,7 +3,8 @@
 //! In: `[id, name, request, session, trusts tags]` starts a job, and `[id]` aborts it. `[null, session]` ends a session,
 //! and `[]` asks for a sign of life.
 //! Out: `[]` when ready and as a sign of life, and `[id, result, bytes fetched]` for each job. A running job can also
-//! send `[id, question, null, port]`, and the page answers on the port.
+//! send `[id, question, null, port]`, and the page answers on the port. While its module downloads, the worker's script
+//! sends `[null]`.
 
 mod body;
 mod fetching;

@@ -4,13 +4,12 @@ use std::{cell::Cell, ops::Range, rc::Rc};
 
 use futures_util::{FutureExt, future::LocalBoxFuture};
 use js_sys::Uint8Array;
-use realmview_formats::read;
+use realmview_formats::limits;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, TextDecoder};
 
-use super::request::MAX_READ_BYTES;
 use super::session::Session;
 use crate::{Failure, FileRef, Files, LOCAL_SCHEME, LoadError, Question};
 
@@ -55,8 +54,7 @@ impl Reader {
                 let changed = |_| file.unreadable(CHANGED_SINCE_CHOSEN);
                 let Range { start, end } = range.unwrap_or(0..blob.size() as u64);
                 let part = blob.slice_with_f64_and_f64(start as f64, end as f64).map_err(changed)?;
-                read::at_most("the file's size", part.size() as u64, MAX_READ_BYTES)
-                    .map_err(|error| file.unreadable(error))?;
+                limits::whole_file(&file.path, part.size() as u64).map_err(|error| file.unreadable(error))?;
                 Uint8Array::new(&JsFuture::from(part.array_buffer()).await.map_err(changed)?)
             }
             Err(bytes) => bytes.unchecked_into(),

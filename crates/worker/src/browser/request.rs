@@ -5,6 +5,7 @@ use std::{cell::Cell, ops::Range, pin::pin};
 use futures_util::future::{Either, select};
 use gloo_net::http::{Request, Response};
 use js_sys::Date;
+use realmview_formats::limits;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -15,7 +16,6 @@ use super::body::Body;
 use super::stall::StallWatch;
 use crate::{Failure, FileRef, LoadError};
 
-pub const MAX_READ_BYTES: u64 = 512 << 20;
 /// Of a file that the host sends whole when asked for a range.
 const MAX_KEPT_BYTES: u64 = 2 << 30;
 const MAX_EXPLANATION_BYTES: u64 = 600;
@@ -80,7 +80,7 @@ pub struct Version {
 }
 
 pub struct Attempt<'a> {
-    pub url: &'a str,
+    pub file: &'a FileRef,
     pub range: Option<Range<u64>>,
     /// The browser's cache may hold the bad reply to an earlier one.
     pub is_repeat: bool,
@@ -107,8 +107,9 @@ impl Attempt<'_> {
 
     async fn exchange(&self, watch: &StallWatch) -> Result<Reply, Fault> {
         let abort = AbortOnDrop(AbortController::new().map_err(|_| Fault::Unreachable)?);
-        let request =
-            Request::get(self.url).abort_signal(Some(&abort.0.signal())).credentials(RequestCredentials::SameOrigin);
+        let request = Request::get(&self.file.url)
+            .abort_signal(Some(&abort.0.signal()))
+            .credentials(RequestCredentials::SameOrigin);
         // No If-Range: on another origin it would cost a preflight, which few hosts allow.
         let request = match &self.range {
             // Chromium's cache cuts a range off at the length that the file had before it was saved again.
@@ -128,7 +129,7 @@ impl Attempt<'_> {
         let mut version =
             Version { size: size.parse().ok(), tags: ["etag", "last-modified"].map(|name| headers.get(name)) };
         let most_bytes = match (response.status(), &self.range) {
-            (200, None) => MAX_READ_BYTES,
+            (200, None) => limits::whole_file_bytes(&self.file.path),
             (200, Some(_)) => MAX_KEPT_BYTES,
             (206, Some(range)) if first.is_none_or(|first| first == range.start) => range.end - range.start,
             (206, _) => return Err(Fault::WrongRange),
@@ -150,7 +151,9 @@ impl Attempt<'_> {
         };
 
         let is_whole = response.status() == 200;
-        let too_large = || Fault::Unreadable(format!("is over the limit of {} MB for one read", most_bytes >> 20));
+        let too_large = || {
+            Fault::Unreadable(format!("is over the limit of {} MiB for a file that is read whole", most_bytes >> 20))
+        };
         let declared_bytes = headers.get("content-length").and_then(|length| length.parse::<u64>().ok());
         if is_whole && declared_bytes > Some(most_bytes) {
             return Err(too_large());
