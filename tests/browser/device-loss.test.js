@@ -98,15 +98,15 @@ describeBackends('device loss', (backend) => {
     const tab = await openPage(t, address, { backend, size: [480, 200], initScript: gpuFaults });
     const { viewer, evaluate, page } = tab;
     await viewer.look({ eye: world(200, 266, 200), target: world(900, 266) });
-    const limit = async () => {
+    const limit = async (share) => {
       await viewer.settled();
       // A new device holds no more than this view needs, and more only while its pools grow.
       await until(tab, 'restored', () => evaluate(() => gpuFaults.lose()));
       await viewer.settled();
-      return evaluate(() => Object.assign(gpuFaults, { memoryBytes: gpuMeter.read().gpuBytes * 1.8 }).memoryBytes);
+      const bytes = (await tab.meter()).gpuBytes * share;
+      return evaluate((memoryBytes) => Object.assign(gpuFaults, { memoryBytes }).memoryBytes, bytes);
     };
-    const memoryBytes = await limit();
-    t.diagnostic(`${memoryBytes} bytes to be had`);
+    const memoryBytes = await limit(1.8);
     await viewer.set({ viewDistance: 2132 });
     await viewer.settled();
     const { viewDistance } = await viewer.settings();
@@ -118,7 +118,7 @@ describeBackends('device loss', (backend) => {
     assert.match(problem.message, RegExp(`${viewDistance} yards`));
 
     await viewer.set({ viewDistance: 266 });
-    await limit();
+    await limit(1.4);
     await page.setViewportSize({ width: 1600, height: 700 });
     await page.waitForFunction(() => /resolution/.test(window.viewer.problems()[0].message));
     assert.ok((await tab.picture()).distinctColours() > 8);
