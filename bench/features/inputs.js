@@ -78,10 +78,13 @@ export const MIR_MAPS = [400, 2000].map((side) => ({
   side,
   path: () => kept(`mir-${side}`, (out) => repeatTown(out, side)),
 }));
-export const FOLDERS = [10_000, 100_000].map((files) => ({
+const folder = (files) => ({
   size: `${count(files)} files`,
   path: () => kept(`folder-${files}`, (out) => writeFolder(out, files)),
-}));
+});
+export const FOLDERS = [10_000, 100_000].map(folder);
+/** For 100,000 files, Chromium's chooser takes minutes before it tells the page. */
+export const CHOSEN_FOLDERS = [1000, 10_000].map(folder);
 export const ARCHIVES = [10_000, 100_000].map((files) => ({
   size: `${count(files)} files`,
   path: () => kept(`archive-${files}.mpq`, (out) => writeArchive(out, world(8), files)),

@@ -2,7 +2,7 @@
 
 import { dropOn, openPage } from '../../tests/browser/support/page.js';
 import { startServer } from '../../tests/browser/support/server.js';
-import { ARCHIVES, FOLDERS } from './inputs.js';
+import { ARCHIVES, CHOSEN_FOLDERS, FOLDERS } from './inputs.js';
 import { CANVAS, scoped, timed, WATCHED } from './tab.js';
 
 /** Playwright's own call for this looks at every file first. */
@@ -22,7 +22,7 @@ function watchOpening() {
 export async function opening(table, on) {
   const ways = [
     ['drop a folder', FOLDERS, dropOn],
-    ['choose a folder', FOLDERS, chooseFolder],
+    ['choose a folder', CHOSEN_FOLDERS, chooseFolder],
     ['drop an MPQ', ARCHIVES, dropOn],
   ];
   for (const [name, inputs, handOver] of ways.filter(([name]) => table.wants(name))) {
