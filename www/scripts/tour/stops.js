@@ -57,7 +57,7 @@ export const STOPS = [
     map: 'island',
     hash: 'eye=-860,-500,150&target=-765,-470,42&fov=24&wireframe=true&layers.water=false',
     title: 'Two levels of detail',
-    text: 'Near ground has four triangles to a cell (green), and distant ground only two (yellow). Both keep every vertex on a chunk’s border, so no crack opens between them.',
+    text: 'Near or rugged ground has four triangles to a cell (green), and the rest only two (yellow). Both keep every vertex on a chunk’s border, so no crack opens between them.',
     choices: [
       [t('By distance'), 'lod=auto'],
       [t('All fine'), 'lod=high'],
