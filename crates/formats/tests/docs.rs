@@ -26,7 +26,8 @@ fn every_problem_code_is_explained_and_no_other() {
         for file in WalkDir::new(workspace().join(folder)).into_iter().map(Result::unwrap) {
             let source = fs::read_to_string(file.path()).unwrap_or_default();
             if ["Problem::error(", "Problem::warning(", "for Problem {"].iter().any(|sign| source.contains(sign)) {
-                in_source.extend(source.split('"').filter(is_code).map(str::to_owned));
+                let statements = source.lines().filter(|line| !line.trim_start().starts_with("#["));
+                in_source.extend(statements.flat_map(|line| line.split('"')).filter(is_code).map(str::to_owned));
             }
         }
     }
