@@ -22,8 +22,10 @@ export async function timeFrames(views) {
     const called = performance.now();
     viewer.look(view);
     callsMs += performance.now() - called;
-    do await nextFrame();
-    while (gpuMeter.read().frames === frames);
+    for (let waits = 0; gpuMeter.read().frames === frames; waits++) {
+      if (waits > 10_000) throw new Error(`no frame was drawn for ${JSON.stringify(view)}`);
+      await nextFrame();
+    }
     await gpuMeter.finish();
     wholeMs += performance.now() - (await started);
   }

@@ -4,7 +4,7 @@ import { BACKENDS, openViewer } from './support/index.js';
 import { BARE, viewOf } from './support/mir-files.js';
 
 const [backend] = BACKENDS;
-const START = viewOf(60, 60);
+const START = viewOf(61, 53);
 const scrolled = (steps) => ({ center: [START.center[0] + 50 * steps, START.center[1] + 20 * steps], zoom: 1 });
 
 test("the town's first screen and scrolling keep within their counts", async (t) => {
@@ -19,7 +19,7 @@ test("the town's first screen and scrolling keep within their counts", async (t)
   const bytes = requests.reduce((sum, request) => sum + request.bytes, 0);
   const { gpuBytes } = await meter();
   t.diagnostic(`${requests.length} requests, ${bytes} bytes, ${gpuBytes} on the GPU`);
-  assert.ok(requests.length <= 400 && bytes <= 5e6 && gpuBytes <= 10e6);
+  assert.ok(requests.length <= 330 && bytes <= 4.5e6 && gpuBytes <= 10e6);
 
   const travel = async (...steps) => {
     for (const step of steps) {

@@ -61,9 +61,11 @@ impl Pages {
         self.cache.advance(|key, load| painter.poll(key, load, sprites), |key| painter.plan(key));
     }
 
-    /// The pages of other levels than `level` that happen to be here, the coarsest first.
+    /// The pages of other levels than `level` that happen to be here, the coarsest first. Much finer ones would fill
+    /// the atlas and cover next to nothing.
     pub fn stand_ins(&self, level: u8) -> impl Iterator<Item = &Page> {
-        let keys: Vec<TileKey> = self.cache.statuses().map(|(key, _)| key).filter(|key| key.level != level).collect();
+        let is_fit = |key: &TileKey| key.level != level && key.level + 2 >= level;
+        let keys: Vec<TileKey> = self.cache.statuses().map(|(key, _)| key).filter(is_fit).collect();
         keys.into_iter().rev().filter_map(|key| self.cache.get(key))
     }
 

@@ -62,6 +62,14 @@ struct Kind {
     source: Source,
 }
 
+impl Kind {
+    /// The ground's libraries have the lowest numbers, and the map comes before its actors.
+    fn rank(self) -> u64 {
+        let number = if let Source::Map(library) = self.source { library.number() } else { u16::MAX };
+        (self.urgency as u64) << 16 | u64::from(number)
+    }
+}
+
 type Key = (Detail, Source, u32);
 
 struct Entry {
@@ -173,7 +181,7 @@ impl Sprites {
         given_up.iter().for_each(|batch| self.forget(&batch.keys));
 
         let (mut queued, mut unknown) = (0, std::mem::take(&mut self.unknown));
-        sort_by_key(&mut unknown, |(kind, _)| kind.urgency as u64);
+        sort_by_key(&mut unknown, |(kind, _)| kind.rank());
         for (kind, mut images) in unknown {
             // The same image can have been asked for with another urgency.
             images.retain(|image| !self.entries.contains_key(&(kind.detail, kind.source, *image)));

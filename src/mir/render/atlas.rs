@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::mir::display::Bitmap;
 
-const SMALLEST: IVec2 = IVec2::new(1024, 512);
+/// Tall, as the strips of objects are.
+const SMALLEST: IVec2 = IVec2::new(512, 1024);
 /// 64 MB.
 const LONGEST_SIDE: i32 = 4096;
 /// How many times over a frame may fill the atlas with bitmaps for the picture cache.
@@ -75,7 +76,7 @@ impl Atlas {
         let is_slack = self.size != SMALLEST && 8 * area_needed <= area_of(self.size);
         self.slack_frames = if is_slack { self.slack_frames + 1 } else { 0 };
         if self.slack_frames > SLACK_FRAMES {
-            self.size /= if self.size.x == self.size.y { IVec2::new(1, 2) } else { IVec2::new(2, 1) };
+            self.size /= if self.size.x == self.size.y { IVec2::new(2, 1) } else { IVec2::new(1, 2) };
             self.clear();
         } else if are_all_here {
             return;
@@ -110,8 +111,8 @@ impl Atlas {
     }
 
     fn grow(&mut self) -> bool {
-        let size = self.size * if self.size.x == self.size.y { IVec2::new(2, 1) } else { IVec2::new(1, 2) };
-        if size.x <= self.longest_side {
+        let size = self.size * if self.size.x == self.size.y { IVec2::new(1, 2) } else { IVec2::new(2, 1) };
+        if size.y <= self.longest_side {
             self.size = size;
         }
         self.size == size
@@ -227,7 +228,7 @@ mod tests {
             atlas.size()
         };
         assert_eq!(size_after(3, &screen), SMALLEST);
-        assert_eq!(size_after(30, &screen), IVec2::new(2048, 1024));
+        assert_eq!(size_after(30, &screen), IVec2::new(1024, 2048));
         assert_eq!(size_after(3 * SLACK_FRAMES, &screen[..5]), SMALLEST);
     }
 
