@@ -75,7 +75,7 @@ test('a large map costs what is on screen, and bounded memory from any distance'
 
   mostBytes = Math.max(mostBytes, (await meter()).gpuBytes);
   t.diagnostic(`most GPU memory: ${mostBytes} bytes`);
-  assert.ok(mostBytes < 128e6);
+  assert.ok(mostBytes < 40e6);
 
   const mapBytes = fetched(/\.map$/);
   const corners = await evaluate(async () => {
