@@ -106,7 +106,9 @@ fn thinned(sightings: Vec<Sighting>, viewport: Viewport) -> Vec<Sighting> {
         }
     }
     let mut kept: Vec<Sighting> = nearest.into_iter().flatten().collect();
-    kept.sort_unstable_by_key(|seen| (seen.distance.to_bits(), seen.index));
+    realmview_worker::order::sort_by_key(&mut kept, |seen| {
+        u64::from(seen.distance.to_bits()) << 32 | seen.index as u64
+    });
     kept
 }
 

@@ -102,7 +102,9 @@ impl OverviewJob {
             2 * (i32::from(tile[axis]) - i32::from(self.first_tile[axis])) + 1 - i32::from(self.tile_count[axis])
         };
         let mut wanted: Vec<_> = blank.clone().into_iter().collect();
-        wanted.sort_by_key(|&(tile, _)| off_middle(tile, 0).pow(2) + off_middle(tile, 1).pow(2));
+        crate::order::sort_by_key(&mut wanted, |&(tile, _)| {
+            (off_middle(tile, 0).pow(2) + off_middle(tile, 1).pow(2)) as u64
+        });
         wanted.truncate(within_budget(&wanted, TILE_BUDGET_BYTES));
         let mut loaded = read_each(files, wanted);
         while let Some((at, root)) = loaded.next().await {
