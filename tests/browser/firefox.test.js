@@ -11,9 +11,19 @@ import { distance, Picture, startServer, temporaryFolder } from './support/index
 import { colourOf, FLOOR, smallWorlds, stripe, VIEWS } from './support/small-worlds.js';
 import { lens, middleOf, UNLIT } from './support/terrain.js';
 
-const FIREFOX = ['firefox-esr', 'firefox']
-  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
-  .find(existsSync);
+const onPath = (...names) =>
+  names.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((at) => join(at, name))).find(existsSync);
+const [FIREFOX, XVFB] = [onPath('firefox-esr', 'firefox'), onPath('Xvfb')];
+const skip = !(FIREFOX && XVFB) && 'it needs Firefox and Xvfb on the PATH';
+
+/** Headless Firefox has no WebGL, so it gets a screen that only exists in memory. */
+async function startDisplay(t) {
+  const options = ['-displayfd', '1', '-nolisten', 'tcp', '-screen', '0', '640x480x24'];
+  const display = spawn(XVFB, options, { stdio: ['ignore', 'pipe', 'ignore'] });
+  t.after(() => display.kill());
+  const [number] = await once(display.stdout, 'data');
+  return `:${String(number).trim()}`;
+}
 
 const PREFERENCES = {
   // The software GPU is on Firefox's list of those to avoid.
@@ -24,6 +34,8 @@ const PREFERENCES = {
   'network.captive-portal-service.enabled': false,
   'network.connectivity-service.enabled': false,
   'datareporting.policy.dataSubmissionEnabled': false,
+  'browser.shell.checkDefaultBrowser': false,
+  'browser.preonboarding.enabled': false,
   'browser.startup.homepage_override.mstone': 'ignore',
 };
 
@@ -52,7 +64,7 @@ async function visit(address, size, requests) {
   }
 }
 
-test('Firefox draws both games', { skip: !FIREFOX && 'Firefox is not on PATH', timeout: 300_000 }, async (t) => {
+test('Firefox draws both games', { skip, timeout: 300_000 }, async (t) => {
   const server = await startServer(t, { data: smallWorlds(t) });
   const requests = [
     { map: 'vale', view: VIEWS.vale[0], settings: { time: 0, ...UNLIT } },
@@ -65,10 +77,10 @@ test('Firefox draws both games', { skip: !FIREFOX && 'Firefox is not on PATH', t
 
   const lines = Object.entries(PREFERENCES).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
   const profile = temporaryFolder(t, { 'user.js': lines.join('') });
-  const options = ['--headless', '--no-remote', '--profile', profile, `${server.url}visit.html`];
+  const options = ['--no-remote', '--profile', profile, `${server.url}visit.html`];
   const firefox = spawn(FIREFOX, options, {
     stdio: 'ignore',
-    env: { ...process.env, HOME: profile },
+    env: { ...process.env, HOME: profile, DISPLAY: await startDisplay(t), GDK_BACKEND: 'x11' },
     signal: t.signal,
   });
   const exit = once(firefox, 'exit');
