@@ -158,7 +158,10 @@ impl Shell {
                 let source = &mut *shell.source.borrow_mut();
                 source.root_urls.clone_from(&source.shown_root_urls);
             }
-            shell.show(loaded?);
+            let loaded = loaded?;
+            // It was the last map that did not fit.
+            shell.recovery.halvings.take();
+            shell.show(loaded);
             Ok(())
         }
     }
