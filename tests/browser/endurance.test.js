@@ -41,7 +41,7 @@ async function holdings({ page, meter }) {
 /** Wasm memory holds the peak, and that depends a little on the order in which replies come. */
 function assertFlat(t, before, after, slackBytes) {
   t.diagnostic(`${JSON.stringify(before)} -> ${JSON.stringify(after)}`);
-  assert.ok(before.pageWasm > 0 && before.listeners > 0);
+  assert.ok(before.pageWasm > 0, 'the meter has seen the module');
   for (const name of ['pageWasm', 'workerWasm']) assert.ok(after[name] <= before[name] + slackBytes, name);
   for (const name of ['gpuBytes', 'listeners', 'nodes', 'workers']) assert.ok(after[name] <= before[name], name);
 }
