@@ -21,8 +21,10 @@ async function gpusOf(browser, url) {
   const names = await page.evaluate(async () => {
     const gl = document.createElement('canvas').getContext('webgl2');
     const info = (await navigator.gpu?.requestAdapter())?.info;
+    // Without a GPU the context can be lost at once.
+    const names = gl?.getExtension('WEBGL_debug_renderer_info');
     return {
-      webgl2: gl?.getParameter(gl.getExtension('WEBGL_debug_renderer_info').UNMASKED_RENDERER_WEBGL),
+      webgl2: names && gl.getParameter(names.UNMASKED_RENDERER_WEBGL),
       webgpu: info && `${info.vendor} ${info.architecture} ${info.description}`.trim(),
     };
   });
