@@ -172,7 +172,7 @@ impl Scene for TerrainScene {
         // Placing the camera can take it to other tiles.
         loop {
             let sight = Sight::new(self.frozen.unwrap_or(self.camera), tick.viewport);
-            tiles_changed |= self.tiles.update(&self.map, &sight, settings.view_distance);
+            tiles_changed |= self.tiles.update(&self.map, &sight, settings.view_distance, tick.clock);
             tiles_changed |= self.map.horizon.update(&self.map.context, sight.eye, settings.view_distance);
             self.place_camera();
             if self.frozen.unwrap_or(self.camera).eye == sight.eye {
@@ -191,6 +191,9 @@ impl Scene for TerrainScene {
         // Only drawing finds out what moves in a new picture, so a change is followed by one more tick.
         let animating = if changed { Some(0.0) } else { self.animation.next_change_in(seconds) };
         let tick_again_in = if is_moving { Some(0.0) } else { animating.filter(|_| settings.time.is_none()) };
+        // The head start can also end with what has just arrived.
+        let head_start = self.tiles.head_start_left(tick.clock).map(|left| if tiles_changed { 0.0 } else { left });
+        let tick_again_in = tick_again_in.or(head_start);
         Status {
             changed,
             pending: self.tiles.pending() + u32::from(self.map.horizon.is_loading()),

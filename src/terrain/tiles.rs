@@ -19,8 +19,10 @@ use crate::stream::{Limits, Loaded, RingCache, Task, TileKey};
 
 /// A load goes on while the camera is this close to wanting its tile again.
 const WAVER_YARDS: f64 = TILE_YARDS / 4.0;
-/// For a tile whose heights are not known yet.
-const ANY_HEIGHT: [f32; 2] = [-600.0, 2000.0];
+/// Where the ground of a tile that has not loaded is taken to be, counted from the eye.
+const LIKELY_HEIGHTS: [f32; 2] = [-300.0, 100.0];
+/// With no ground on show, one tile and its textures have the connection to themselves for this long at most.
+const HEAD_START_SECONDS: f64 = 2.0;
 /// Tiles whose borders differ by less show no crack worth the name.
 const SEAM_YARDS: f32 = 0.1;
 const LIMITS: Limits = Limits { spare_tiles: 16, spare_bytes: 192 << 20, parallel_loads: 3 };
@@ -49,6 +51,8 @@ pub struct Tiles {
     materials: Materials,
     ring: Vec<TileKey>,
     loads: u32,
+    /// By the clock, and in the past once the head start is used up.
+    head_start_ends: Option<f64>,
 }
 
 /// The tiles that a camera needs: a square of 3×3 or 5×5 and, beyond that, those that are not wholly in fog.
@@ -68,11 +72,17 @@ pub fn ring(eye: DVec3, view_distance: f64) -> Vec<TileKey> {
 
 impl Tiles {
     pub fn new() -> Self {
-        Self { cache: RingCache::new(LIMITS), materials: Materials::default(), ring: Vec::new(), loads: 0 }
+        Self {
+            cache: RingCache::new(LIMITS),
+            materials: Materials::default(),
+            ring: Vec::new(),
+            loads: 0,
+            head_start_ends: None,
+        }
     }
 
     /// Tells whether there is something else to draw now.
-    pub fn update(&mut self, map: &Map, sight: &Sight, view_distance: f64) -> bool {
+    pub fn update(&mut self, map: &Map, sight: &Sight, view_distance: f64, clock: f64) -> bool {
         let eye = sight.eye;
         let ring_of = |eye| ring(eye, view_distance).into_iter().filter(|&key| map.has_tile(key));
         let mut wanted: Vec<TileKey> = ring_of(eye).collect();
@@ -80,7 +90,8 @@ impl Tiles {
         self.ring.clone_from(&wanted);
         // The tile under the eye, then those in view, then the rest, each nearest first.
         order::sort_by_key(&mut wanted, |&key| {
-            let is_aside = sight.overlap(Bounds::of_tile(key, ANY_HEIGHT)) == Overlap::Outside;
+            let is_aside = sight.overlap(Bounds::of_tile(key, LIKELY_HEIGHTS.map(|height| eye.z as f32 + height)))
+                == Overlap::Outside;
             let rank = if key == locate(eye.truncate()).0 { 0 } else { 1 + u64::from(is_aside) };
             rank << 32 | distance_to_tile(eye, key) as u64
         });
@@ -92,6 +103,15 @@ impl Tiles {
         });
         self.cache.want(wanted, |key| close.contains(&key));
 
+        let has_ground = self.cache.active().next().is_some();
+        if !has_ground && self.cache.pending() > 0 {
+            self.head_start_ends.get_or_insert(clock + HEAD_START_SECONDS);
+        } else if self.pending() == self.cache.pending() {
+            self.head_start_ends = None;
+        }
+        self.cache.limits.parallel_loads =
+            if self.head_start_left(clock).is_some() { 1 } else { LIMITS.parallel_loads };
+
         let finish = |key, load: &mut Task<Option<PackedTile>>| {
             let Some(data) = load.take()? else { return Some(Loaded::Failed) };
             self.loads += 1;
@@ -100,6 +120,11 @@ impl Tiles {
         };
         let arrived = self.cache.advance(finish, |key| map.context.loader.spawn(map.load_tile(key)));
         self.materials.advance() | arrived | moved
+    }
+
+    /// In seconds.
+    pub fn head_start_left(&self, clock: f64) -> Option<f64> {
+        self.head_start_ends.map(|ends| ends - clock).filter(|left| *left > 0.0)
     }
 
     /// Tiles and textures that the active ring still waits for.

@@ -9,6 +9,7 @@ use std::rc::{Rc, Weak};
 
 use futures_channel::oneshot;
 use js_sys::{Array, Function, Uint8Array};
+use realmview_worker::browser::REUSED_BYTES;
 use realmview_worker::browser::sleep;
 use realmview_worker::retry;
 use wasm_bindgen::prelude::*;
@@ -200,7 +201,12 @@ impl Workers {
             }
         });
         let Some(id) = message.get(0).as_f64().map(|id| id as u32) else { return };
-        let body = message.get(1).unchecked_into::<Uint8Array>().to_vec();
+        let envelope = message.get(1).unchecked_into::<Uint8Array>();
+        let body = envelope.to_vec();
+        if REUSED_BYTES.contains(&envelope.length()) {
+            let (back, buffers) = (Array::of2(&JsValue::NULL, &envelope.buffer()), Array::of1(&envelope.buffer()));
+            self.with_slot(seat, |slot| slot.worker.post_message_with_transfer(&back, &buffers).ok());
+        }
         if let Ok(port) = message.get(3).dyn_into::<MessagePort>() {
             let answerer = self.with_slot(seat, |slot| slot.jobs.get(&id).map(|job| Rc::clone(&job.answerer)));
             if let (Some(answerer), Ok(question)) = (answerer.flatten(), postcard::from_bytes(&body)) {

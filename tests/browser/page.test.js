@@ -79,7 +79,7 @@ describe('the page', () => {
     const bare = await openPage(t, address, { backend: 'none' });
     assert.match(await curtainText(bare.page), /does not offer WebGPU or WebGL2/);
     assert.deepEqual(
-      bare.requested.filter((path) => path.startsWith('/wasm/')),
+      bare.requested.filter((path) => path.startsWith('/wasm/viewer')),
       [],
     );
     const older = await openPage(t, `${address}?backend=webgpu`, { backend: 'webgl2' });

@@ -105,14 +105,16 @@ class Workers {
  */
 export async function createViewer(canvas, only, builtin = new URL('../builtin/', HERE).href) {
   const candidates = only ? [BACKENDS[only]] : Object.values(BACKENDS);
-  for (const backend of candidates) {
-    if (!(await backend.isOffered())) continue;
-    const [build, workers] = [startOnce(backend), new Workers()];
-    try {
-      return await (await build).Viewer.create(canvas, workers.make.bind(workers), loadLocalFiles, builtin);
-    } finally {
-      workers.endHeadStart();
+  // Either back end needs them, and the browser can take half a second to say which it offers.
+  const workers = new Workers();
+  try {
+    for (const backend of candidates) {
+      if (!(await backend.isOffered())) continue;
+      const { Viewer } = await startOnce(backend);
+      return await Viewer.create(canvas, workers.make.bind(workers), loadLocalFiles, builtin);
     }
+  } finally {
+    workers.endHeadStart();
   }
   const labels = candidates.map((backend) => backend.label).join(' or ');
   throw new DOMException(`This browser does not offer ${labels}.`, 'NotSupportedError');

@@ -14,6 +14,7 @@ use super::material_pool::{MaterialPool, flat_color};
 use super::meshes::Mesh;
 use super::pages::PagePool;
 use super::pipelines::Pipeline;
+use crate::terrain::materials::Material;
 use crate::terrain::selection::{Selected, Selection, Treatment};
 use crate::terrain::settings::{TerrainBlend, TerrainSettings, WaterMode};
 
@@ -123,8 +124,12 @@ impl Batches {
                     let rarities = instance.holes != [0; 2]
                         || !settings.layers.layer0
                         || instance.layer_flags.iter().any(|flags| flags & (LAYER_SCROLLS | LAYER_GLOWS) != 0);
-                    let (layers, specular) =
-                        if rarities { (MAX_LAYERS as u8, true) } else { (layers, shines(selected, settings)) };
+                    // Until its textures have come, a chunk's own variant is not known, and not worth compiling.
+                    let (layers, specular) = if rarities || materials_of(selected).any(Material::is_loading) {
+                        (MAX_LAYERS as u8, true)
+                    } else {
+                        (layers, shines(selected, settings))
+                    };
                     add(Pipeline::AllLayers { rarities, layers, specular, per_vertex }, instance);
                 }
                 TerrainBlend::MultiPass => {
@@ -191,10 +196,12 @@ fn has_overlay(chunk: &Chunk, settings: &TerrainSettings) -> bool {
     shown.has_overlay()
 }
 
+fn materials_of<'a>(selected: &Selected<'a>) -> impl Iterator<Item = &'a Material> {
+    selected.chunk().layers.iter().filter_map(|layer| selected.tile.ground[usize::from(layer.texture)].as_deref())
+}
+
 fn shines(selected: &Selected, settings: &TerrainSettings) -> bool {
-    let mut materials =
-        selected.chunk().layers.iter().flat_map(|layer| &selected.tile.ground[usize::from(layer.texture)]);
-    settings.layers.specular && (!settings.layers.specular_mask || materials.any(|material| material.has_mask()))
+    settings.layers.specular && (!settings.layers.specular_mask || materials_of(selected).any(Material::has_mask))
 }
 
 fn chunk_instance(selected: &Selected, places: &Places) -> Option<ChunkInstance> {

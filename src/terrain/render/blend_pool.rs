@@ -16,7 +16,7 @@ use crate::terrain::tiles::LoadedTile;
 const COARSE_SIDE: u32 = COARSE_BLEND_TEXELS as u32;
 const PAGE_SIDE: u32 = COARSE_SIDE * TILE_CHUNKS as u32;
 /// Of each size, in one frame. More would show as a stutter, or keep a still camera from answering at once.
-const UPLOADS_WHILE_MOVING: usize = 48;
+const UPLOADS_WHILE_MOVING: usize = 32;
 const UPLOADS_WHILE_STILL: usize = 192;
 /// A map is swapped for the next larger once its texels would cover more pixels than this.
 const MOST_PX_A_TEXEL: f32 = 1.375;

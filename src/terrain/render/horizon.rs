@@ -5,6 +5,7 @@ use std::rc::Rc;
 use glam::{UVec2, UVec3};
 use realmview_formats::wow::grid::MAP_TILES;
 use realmview_formats::wow::wdl::{TILE_CORNERS, WdlTile};
+use realmview_worker::order;
 
 use super::Shot;
 use crate::gpu::{Gpu, Texture, TextureSpec};
@@ -48,7 +49,7 @@ impl HorizonPool {
         Self { heights, tiles: tiles.iter().map(bounded).collect(), source: tiles }
     }
 
-    /// For each tile to draw: its place on the map, and that of its heights in the texture.
+    /// For each tile to draw, nearest first: its place on the map, and that of its heights in the texture.
     pub fn instances(&self, shot: &Shot, drawn: &[&LoadedTile], skyline: &Skyline) -> Vec<[u16; 4]> {
         let is_shown = |&(key, bounds): &(TileKey, Bounds)| {
             let beyond_view = distance_to_tile(shot.culling.eye, key) - shot.settings.view_distance;
@@ -61,8 +62,10 @@ impl HorizonPool {
                 && drawn.iter().all(|tile| tile.key != key)
                 && !skyline.hides(bounds)
         };
-        let shown = self.tiles.iter().enumerate().filter(|(_, tile)| is_shown(tile));
+        let mut shown: Vec<_> = self.tiles.iter().enumerate().filter(|(_, tile)| is_shown(tile)).collect();
+        order::sort_by_key(&mut shown, |(_, (key, _))| distance_to_tile(shot.sight.eye, *key) as u64);
         shown
+            .into_iter()
             .map(|(index, (key, _))| [key.x as u16, key.y as u16, origin(index)[0] as u16, origin(index)[1] as u16])
             .collect()
     }

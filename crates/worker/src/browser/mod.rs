@@ -1,12 +1,13 @@
 //! A web worker's side of the conversation with the page, for the decoder and the tools alike.
 //!
 //! In: `[id, name, request, session, trusts tags]` starts a job, and `[id]` aborts it. `[null, session]` ends a session,
-//! and `[]` asks for a sign of life.
+//! `[null, buffer]` gives a result's buffer back, and `[]` asks for a sign of life.
 //! Out: `[]` when ready and as a sign of life, and `[id, result, bytes fetched]` for each job. A running job can also
 //! send `[id, question, null, port]`, and the page answers on the port. While its module downloads, the worker's script
 //! sends `[null]`.
 
 mod body;
+mod envelope;
 mod fetching;
 mod reading;
 mod request;
@@ -15,6 +16,8 @@ mod stall;
 
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
+use envelope::Envelopes;
+pub use envelope::REUSED_BYTES;
 use futures_util::future::{AbortHandle, LocalBoxFuture, abortable};
 use js_sys::{Array, Promise, Reflect, Uint8Array};
 pub use reading::{CHANGED_SINCE_CHOSEN, Reader};
@@ -34,11 +37,17 @@ struct Worker {
     run: Run,
     running: RefCell<BTreeMap<u32, AbortHandle>>,
     sessions: RefCell<BTreeMap<u32, Rc<Session>>>,
+    envelopes: Envelopes,
 }
 
 pub fn listen(run: Run) {
     console_error_panic_hook::set_once();
-    let worker = Rc::new(Worker { run, running: RefCell::default(), sessions: RefCell::default() });
+    let worker = Rc::new(Worker {
+        run,
+        running: RefCell::default(),
+        sessions: RefCell::default(),
+        envelopes: Envelopes::default(),
+    });
     let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
         wasm_bindgen_futures::spawn_local(Rc::clone(&worker).handle(event.data().unchecked_into()));
     });
@@ -88,7 +97,10 @@ impl Worker {
             (Some(id), Some(name), _) => self.run_job(id, name, &message).await,
             (Some(id), None, _) => drop(self.running.borrow_mut().remove(&id).inspect(AbortHandle::abort)),
             (None, _, Some(session)) => drop(self.sessions.borrow_mut().remove(&session)),
-            (None, _, None) => show_life(),
+            (None, _, None) => match message.get(1).dyn_into() {
+                Ok(buffer) => self.envelopes.spare.set(Some(buffer)),
+                Err(_) => show_life(),
+            },
         }
     }
 
@@ -109,7 +121,7 @@ impl Worker {
 
         let Ok(result) = job.await else { return };
         self.running.borrow_mut().remove(&id);
-        let result = Uint8Array::from(result.unwrap_or_default().as_slice());
+        let result = self.envelopes.pack(&result.unwrap_or_default());
         let reply = Array::of3(&id.into(), &result, &(reader.bytes_fetched.get() as f64).into());
         scope().post_message_with_transfer(&reply, &Array::of1(&result.buffer())).unwrap_throw();
     }
