@@ -62,6 +62,6 @@ fn clippy(sh: &Shell, selection: &[&str]) -> Result<()> {
 fn browser_tests(sh: &Shell) -> Result<()> {
     let mut files = sh.read_dir("tests/browser")?;
     files.retain(|file| file.to_string_lossy().ends_with(".test.js"));
-    // One at a time: a software GPU already takes every core.
-    Ok(cmd!(sh, "node --test --test-concurrency=1 --test-reporter=spec {files...}").run()?)
+    // A software GPU takes every core while it draws, and a second file fills the waits between.
+    Ok(cmd!(sh, "node --test --test-concurrency=2 --test-reporter=spec {files...}").run()?)
 }
