@@ -75,6 +75,11 @@ pub fn dev(sh: &Shell, backends: &[Backend]) -> Result<()> {
         let workers: &[&str] = if nth == 0 { &["decoder", "tools"] } else { &[] };
         dev_modules(sh, &[&[viewer.as_str()], workers].concat(), backend.feature())?;
     }
+    dev_page(sh)
+}
+
+/// The page without its wasm, where a dev build of the program reads it.
+pub fn dev_page(sh: &Shell) -> Result<()> {
     copy_folder(sh, Path::new("www"), Path::new(DEV_SITE))
 }
 

@@ -25,6 +25,8 @@ pub fn run(sh: &Shell, git_install: bool) -> Result<()> {
         clippy(sh, &["--target", WASM_TARGET, "--package", "realmview", "--features", backend.feature()])?;
     }
 
+    // The tests of `publish` need a page to copy.
+    site::dev_page(sh)?;
     // The tests that read samples are marked `#[ignore]`, so that without samples they are reported as skipped.
     let sample_tests = has_samples.then_some("--include-ignored");
     cmd!(sh, "cargo test --workspace --exclude xtask -- {sample_tests...}").run()?;
