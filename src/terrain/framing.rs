@@ -7,7 +7,7 @@ use realmview_worker::terrain::tile::PackedTile;
 
 use super::camera::{Camera, DEFAULT_FOV_DEGREES};
 use super::daylight::Daylight;
-use super::geometry::{locate, tile_center, tile_corner, tile_of, world_from_tiles};
+use super::geometry::{locate, tile_center, tile_corner, world_from_tiles};
 use super::map::Map;
 use super::tiles::surface_height;
 use crate::stream::TileKey;
@@ -24,9 +24,8 @@ pub fn candidates(map: &Map) -> Vec<TileKey> {
 
 /// Until the tile has loaded, going by the WDL if there is one.
 pub fn rough_view(map: &Map, key: TileKey) -> Camera {
-    let tiles = map.horizon.tiles();
-    let coarse = tiles.iter().find(|tile| tile_of(tile.tile) == key);
-    view(key, tile_center(key), |within| coarse.map_or(0.0, |tile| tile.height_at(within)))
+    let coarse = map.horizon.tile(key);
+    view(key, tile_center(key), |within| coarse.as_ref().map_or(0.0, |tile| tile.height_at(within)))
 }
 
 pub fn view_of_tile(key: TileKey, data: &PackedTile) -> Camera {
@@ -73,6 +72,8 @@ fn view(key: TileKey, focus: DVec2, height_within: impl Fn([f32; 2]) -> f32) -> 
         let seen: f64 = (-3..=3).map(|turn| points_in_sight(eye, f64::from(turn) * 0.2)).sum();
         (seen - 0.15 * eye.z + 0.25 * to_sun.dot(eye.truncate() - focus)) as i64
     };
-    let eye = around(focus, 250.0).map(inside).map(eye_at).max_by_key(|&eye| merit(eye)).unwrap_or(target + DVec3::Z);
+    // With the focus near the tile's border, an eye on that side would look straight down, and over the edge.
+    let standpoints = around(focus, 250.0).map(inside).filter(|point| point.distance(focus) > 180.0);
+    let eye = standpoints.map(eye_at).max_by_key(|&eye| merit(eye)).unwrap_or(target + DVec3::Z);
     Camera { eye: eye.round(), target: target.round(), fov_degrees: DEFAULT_FOV_DEGREES }
 }

@@ -1,6 +1,6 @@
 //! The WDL's coarse heights. A small file is read whole with the map, and a large one only around the camera.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
 use glam::{DVec3, IVec2};
@@ -37,8 +37,8 @@ impl Horizon {
         self.tiles.borrow().clone()
     }
 
-    pub fn height_at(&self, key: TileKey, within: [f32; 2]) -> Option<f32> {
-        Some(self.tiles.borrow().iter().find(|tile| tile_of(tile.tile) == key)?.height_at(within))
+    pub fn tile(&self, key: TileKey) -> Option<Ref<'_, WdlTile>> {
+        Ref::filter_map(self.tiles.borrow(), |tiles| tiles.iter().find(|tile| tile_of(tile.tile) == key)).ok()
     }
 
     pub fn is_loading(&self) -> bool {

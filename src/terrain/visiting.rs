@@ -16,7 +16,7 @@ const FARTHEST_YARDS: f64 = 35_000.0;
 pub fn known_height(map: &Map, tiles: &Tiles, point: DVec2) -> Option<f64> {
     tiles.ground_height(point).or_else(|| {
         let (key, within) = locate(point);
-        map.horizon.height_at(key, within).map(f64::from)
+        Some(map.horizon.tile(key)?.height_at(within).into())
     })
 }
 

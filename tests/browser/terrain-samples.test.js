@@ -54,6 +54,8 @@ test('every sample map opens on its ground, probes as expected and names what it
       for (const point of byTile) assertSpot(await tab.viewer.probe(point.x, point.y), point, tolerance);
       assert.equal(await tab.viewer.probe(17000, 17000), null);
       assert.notEqual(await tab.viewer.pick(48, 40), null, 'the opening view is of ground');
+      const { eye, target } = await tab.viewer.view();
+      assert.ok(Math.hypot(eye[0] - target[0], eye[1] - target[1]) > 175, 'and from some way off, not from above');
 
       const problems = await tab.viewer.problems();
       const filesWith = (code) => problems.filter((problem) => problem.code === code).map(({ file }) => file);
