@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 
 use super::js;
+use super::tools::tell_progress;
 use super::viewer::Viewer;
 
 #[wasm_bindgen]
@@ -22,9 +23,7 @@ impl Viewer {
         let checked = map.map(|map| {
             let encoding = shell.games.text_encoding().to_owned();
             let check = Check { maps: map.into_iter().collect(), all_lines: false, encoding };
-            shell.run_tool(check, move |done, total| {
-                on_progress.as_ref().map(|tell| tell.call2(&JsValue::NULL, &done.into(), &total.into()));
-            })
+            shell.run_tool(check, move |news| tell_progress(on_progress.as_ref(), &news))
         });
         future_to_promise(async { JSON::parse(&checked?.await.map_err(|error| js::load_error(&error))?) })
     }

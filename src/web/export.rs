@@ -4,11 +4,13 @@ use js_sys::{Array, Function, Object, Promise, Reflect, Uint8Array};
 use realmview_formats::path;
 use realmview_formats::wow::grid::{MAP_TILES, TILE_YARDS, grid_from_world};
 use realmview_tools::export::{Export, Kind};
+use realmview_worker::Question;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::{File, FilePropertyBag};
 
 use super::js::{self, from_js, to_js};
+use super::tools::tell_progress;
 use super::viewer::Viewer;
 use crate::scene::View;
 use crate::settings::Value;
@@ -27,19 +29,21 @@ impl Viewer {
         let request = self
             .ask_scene(|scene| scene.view())
             .and_then(|view| self.request(&from_js(&options), view).map_err(js::error));
+        let parts = Array::new();
         let started = request.map(|request| {
             let (name, kind) = (format!("{}{}", path::split(&request.map.name).1, request.kind.suffix()), request.kind);
-            let progress = move |done: u32, total: u32| {
-                on_progress.as_ref().map(|call| call.call2(&JsValue::NULL, &done.into(), &total.into()));
+            let parts = parts.clone();
+            let hear = move |news| match news {
+                Question::Part { nth, bytes } => parts.set(nth, Uint8Array::from(bytes.as_slice()).into()),
+                news => tell_progress(on_progress.as_ref(), &news),
             };
-            (name, kind, self.0.run_tool(request, progress))
+            (name, kind, self.0.run_tool(request, hear))
         });
-        future_to_promise(async {
+        future_to_promise(async move {
             let (name, kind, running) = started?;
             let exported = running.await.map_err(|error| js::error(format!("cannot export {error}")))?;
             let properties = FilePropertyBag::new();
             properties.set_type(kind.media_type());
-            let parts = Array::of1(&Uint8Array::from(exported.bytes.as_slice()));
             let file = File::new_with_u8_array_sequence_and_options(&parts, &name, &properties)?;
             let result = Object::new();
             for (key, value) in

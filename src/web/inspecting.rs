@@ -131,7 +131,7 @@ impl Shell {
         if self.is_disposed() {
             return Err(js::error("this viewer has been disposed"));
         }
-        self.run_tool(tool, ignore_progress).await.map_err(|error| js::load_error(&error))
+        self.run_tool(tool, drop).await.map_err(|error| js::load_error(&error))
     }
 
     fn change_marks(&self, change: impl FnOnce(&mut Marks)) {
@@ -146,8 +146,6 @@ impl Shell {
         }
     }
 }
-
-fn ignore_progress(_: u32, _: u32) {}
 
 fn browse(request: &Value) -> Result<BrowseLibrary, String> {
     let names = ["library", "from", "before", "count", "withEmpty", "side"];

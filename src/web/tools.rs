@@ -2,7 +2,7 @@
 
 use std::rc::{Rc, Weak};
 
-use js_sys::Uint8Array;
+use js_sys::{Function, Uint8Array};
 use realmview_tools::Tool;
 use realmview_worker::retry::Trouble;
 use realmview_worker::{LoadError, Question};
@@ -18,11 +18,12 @@ use crate::stream::{Catalog, Host, decode_reply};
 
 impl Shell {
     /// Starts `tool` at once, on the sources that are open now. Dropping the future aborts it.
-    pub fn run_tool<T: Tool, P: Fn(u32, u32) + 'static>(
+    /// `hear` gets what the tool tells of its work.
+    pub fn run_tool<T: Tool, H: Fn(Question) + 'static>(
         self: &Rc<Self>,
         tool: T,
-        progress: P,
-    ) -> impl Future<Output = Result<T::Output, LoadError>> + use<T, P> {
+        hear: H,
+    ) -> impl Future<Output = Result<T::Output, LoadError>> + use<T, H> {
         let catalog = self.source.borrow().catalog.clone();
         let maps = catalog.as_ref().map(Catalog::maps).unwrap_or_default();
         let request = postcard::to_allocvec(&(maps, tool)).unwrap_or_default();
@@ -30,16 +31,22 @@ impl Shell {
         let session = session.unwrap_or_else(|| Session::new(self, 0));
         let key = session.key;
         let hear = Rc::new(move |news| match news {
-            Question::Progress { done, total } => progress(done, total),
             Question::Trouble(Trouble::Replaced) => {
                 session.troubles.note(Trouble::Replaced);
                 session.wake();
             }
-            _ => {}
+            news => hear(news),
         });
         let answerer = answerer(Rc::downgrade(&self.local), catalog, hear);
         let reply = self.workers.run(T::NAME, &request, Place::Tools, key, answerer);
         async move { decode_reply(T::NAME.to_owned(), reply.await) }
+    }
+}
+
+/// Passes progress on to the caller's function, if there is one.
+pub fn tell_progress(on_progress: Option<&Function>, news: &Question) {
+    if let (Some(tell), Question::Progress { done, total }) = (on_progress, news) {
+        let _ = tell.call2(&JsValue::NULL, &(*done).into(), &(*total).into());
     }
 }
 

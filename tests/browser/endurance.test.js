@@ -210,3 +210,13 @@ describeBackends('endurance', (backend) => {
     assert.equal(await evaluate(() => document.querySelector('canvas').clientWidth), 96, 'with no size from CSS');
   });
 });
+
+test("a large export does not grow the page's wasm memory", async (t) => {
+  const tab = await openViewer(t, { backend: BACKENDS[0], map: 'island', size: TINY, ...metered() });
+  const before = await holdings(tab);
+  const request = { kind: 'gltf', tiles: [30, 31, 33, 32], size: 256 };
+  const bytes = await tab.evaluate(async (request) => (await window.viewer.export(request)).file.size, request);
+  assert.ok(bytes > 10e6, `${bytes} bytes`);
+  const grown = (await holdings(tab)).pageWasm - before.pageWasm;
+  assert.ok(grown < 3e6, `${grown} bytes more`);
+});

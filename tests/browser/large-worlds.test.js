@@ -1,6 +1,8 @@
 // One view costs the same in a world of any size.
 
 import assert from 'node:assert/strict';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { BACKENDS, openViewer, repeatIsland, repeatTown, temporaryFolder } from './support/index.js';
 
@@ -47,4 +49,16 @@ test('a view of 2000×2000 cells costs what it does of 1000×1000', async (t) =>
   assert.ok(small.rest.bytes > 1e5);
   assert.deepEqual(large.rest, small.rest);
   assert.equal(large.gpuBytes, small.gpuBytes);
+});
+
+test('the picture of a large Mir map reads it about once, in few requests', async (t) => {
+  const side = 1000;
+  const data = repeatTown(temporaryFolder(t), side);
+  const { evaluate, server } = await openViewer(t, { backend, data, map: 'town', size: [96, 64] });
+  const before = server.requestsFor('town.map').length;
+  await evaluate(() => window.viewer.export({ kind: 'picture', size: 1000 }));
+  const requests = server.requestsFor('town.map').slice(before);
+  const bytes = requests.reduce((sum, { bytes }) => sum + bytes, 0);
+  assert.ok(requests.length <= 20, `${requests.length} requests`);
+  assert.ok(bytes < 1.1 * statSync(join(data, 'Map/town.map')).size, `${bytes} bytes`);
 });

@@ -34,7 +34,6 @@ pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress
         inspect::InspectGround,
         inspect::Locate,
         inspect::ReadMarkers,
-        export::Export,
     }
     None
 }

@@ -19,6 +19,12 @@ pub enum Question {
     Local { url: String, range: Option<Range<u64>> },
     /// Only tells how far the job is.
     Progress { done: u32, total: u32 },
+    /// Hands over a part of the file that the job makes, which whole would grow the page's wasm memory for good.
+    Part {
+        nth: u32,
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
     /// Only tells what the page may be able to mend.
     Trouble(Trouble),
 }

@@ -1,4 +1,5 @@
-//! A whole Mir map by day, without actors. It is painted as the viewer's coarse levels are, a band at a time.
+//! A whole Mir map by day, without actors. It is painted as the viewer's coarse levels are, in upright strips,
+//! since a map is stored column by column.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -18,9 +19,9 @@ use realmview_worker::{Job, LoadError};
 use super::{Made, Work, image};
 use crate::{Crew, Data};
 
-/// At this level the tallest band is one row of pixels.
-const COARSEST_LEVEL: u8 = 13;
-/// Two bands of the widest map, which keeps memory to some 400 MB on any number of cores.
+/// At this level the widest strip is three columns of pixels, and the largest map fits the smallest picture.
+const COARSEST_LEVEL: u8 = 12;
+/// Two strips of the tallest map, which bounds memory on any number of cores.
 const CELLS_AT_ONCE: i32 = 2 * 256 * MAX_MAP_SIDE as i32;
 
 pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
@@ -38,17 +39,17 @@ pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     let size_at = |level| Detail::Level(level).texels(bounds.size() * CELL_SIZE_PX).as_uvec2();
     let level = (0..COARSEST_LEVEL).find(|level| size_at(*level).max_element() <= work.size_px());
     let level = level.unwrap_or(COARSEST_LEVEL);
-    let band_rows = 16 << level.min(4);
+    let strip_columns = 16 << level.min(4);
     let style = Style { layers: [true; 3], schematic, ..Style::default() };
     let images = Images { work, folders, detail: Detail::for_level(level), libraries: BTreeMap::new() };
 
-    let tops = (0..bounds.size().y).step_by(band_rows as usize);
-    let bands_at_once = (CELLS_AT_ONCE / (band_rows * bounds.size().x).max(1)) as usize;
-    let plan = async |data: &dyn Data, top| {
-        let area = Rect::at(IVec2::new(0, top), IVec2::new(bounds.size().x, band_rows)).intersection(bounds);
+    let lefts = (0..bounds.size().x).step_by(strip_columns as usize);
+    let strips_at_once = (CELLS_AT_ONCE / (strip_columns * bounds.size().y).max(1)) as usize;
+    let plan = async |data: &dyn Data, left| {
+        let area = Rect::at(IVec2::new(left, 0), IVec2::new(strip_columns, bounds.size().y)).intersection(bounds);
         PlanJob(map.clone(), cells_drawing_into(area)).run(data).await.map(|plan| (area, plan))
     };
-    let start = (Box::pin(crew.flow(stream::iter(tops.clone()), bands_at_once, &plan)), images, Thumbnails::new());
+    let start = (Box::pin(crew.flow(stream::iter(lefts.clone()), strips_at_once, &plan)), images, Thumbnails::new());
     let jobs = stream::unfold(start, |(mut plans, mut images, mut thumbnails)| async move {
         let planned = plans.next().await?;
         if let (Ok((_, Plan { art, .. })), false) = (&planned, schematic) {
@@ -64,20 +65,21 @@ pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
         Some((planned.map(job), (plans, images, thumbnails)))
     });
     let paint = async |data: &dyn Data, job: Result<PageJob, LoadError>| job?.run(data).await;
-    let mut pages = pin!(crew.flow(jobs, bands_at_once, &paint).enumerate());
+    let mut pages = pin!(crew.flow(jobs, strips_at_once, &paint).enumerate());
 
+    let [width, height] = size_at(level).to_array().map(|side| side as usize);
+    let (mut picture, mut left) = (vec![[0; 3]; width * height], 0);
+    while let Some((done, page)) = pages.next().await {
+        (work.progress)(done as u32, lefts.len() as u32);
+        // Premultiplied colours are those over black, which is what the game has behind a map.
+        let rgb: Vec<_> = page?.rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        let strip_width = rgb.len() / height;
+        image::paste(&mut picture, width, left, &rgb, strip_width);
+        left += strip_width;
+    }
     let mut png = Vec::new();
-    image::in_bands(image::encoder(&mut png, size_at(level).into(), ColorType::Rgb), async |rows| {
-        while let Some((done, page)) = pages.next().await {
-            (work.progress)(done as u32, tops.len() as u32);
-            // Premultiplied colours are those over black, which is what the game has behind a map.
-            let rgb: Vec<_> =
-                page?.rgba.as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-            rows.write_all(rgb.as_flattened())?;
-        }
-        Ok(())
-    })
-    .await?;
+    let encoder = image::encoder(&mut png, size_at(level).into(), ColorType::Rgb);
+    image::in_bands(encoder, async |rows| Ok(rows.write_all(picture.as_flattened())?)).await?;
     Ok(png)
 }
 

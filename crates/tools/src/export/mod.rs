@@ -63,6 +63,7 @@ pub struct Export {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Exported {
+    /// The page gets them apart, as [`realmview_worker::Question::Part`].
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     /// Of heights: those of black and of white.
