@@ -125,7 +125,8 @@ fn unless_hole(in: Ground, color: vec4f) -> vec4f {
 @fragment
 fn all_layers(in: Ground) -> @location(0) vec4f {
     let blend = blend_at(in);
-    let needed = layers_in_quad(blend.weights * (1.0 - in.position_and_fog.w));
+    // The base counts in any fog, so that all variants give the same pixels.
+    let needed = layers_in_quad(blend.weights * vec4f(1.0, vec3f(1.0 - in.position_and_fog.w)));
     var surface = Surface();
     if LAYERS == 1u || needed.x {
         surface = add_layer(surface, in, 0u, blend.weights.x);

@@ -5,14 +5,13 @@ use realmview_formats::index::MapEntry;
 use realmview_formats::wow::dbc::{LIQUID_TABLE, LiquidType, MAP_TABLE};
 use realmview_formats::wow::minimap;
 use realmview_formats::wow::problems::{missing_tile, no_terrain, tile_faults, unreadable_table};
-
 use realmview_formats::{Problem, path};
 use realmview_worker::terrain::folder::MapFolder;
 use realmview_worker::terrain::map::Start;
 use realmview_worker::terrain::overview::OverviewJob;
 use realmview_worker::terrain::tile::PackedTile;
 use realmview_worker::{FileRef, LoadError, Picture};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::geometry::{tile_center, tile_corner, tile_of, tiles_from_world, world_from_tiles};
 use super::horizon::{Horizon, WHOLE_FILE_BYTES};
@@ -31,7 +30,7 @@ pub struct Map {
     /// The north-west tile of the rectangle that has files, and its size in tiles.
     pub extent: [IVec2; 2],
     folder: MapFolder,
-    listed: Vec<TileKey>,
+    listed: FxHashSet<TileKey>,
     big_alpha: Option<bool>,
 }
 

@@ -1,7 +1,6 @@
 //! The textures of ground and liquids. Tiles share them, and one lives as long as a cached tile uses it.
 
 use std::cell::{Cell, OnceCell, RefCell};
-
 use std::rc::{Rc, Weak};
 
 use futures_util::future::join_all;

@@ -1,6 +1,6 @@
 //! Walks each tile's quadtree to find the chunks in view, and gives each its treatment.
 
-use glam::IVec2;
+use glam::{DVec3, IVec2};
 use realmview_formats::wow::adt::Chunk;
 use realmview_formats::wow::grid::{CHUNK_YARDS, TILE_CHUNKS};
 use realmview_worker::order;
@@ -52,23 +52,51 @@ pub struct Selection<'a> {
     pub chunks: Vec<Selected<'a>>,
     /// The quadtree nodes at which testing stopped with a yes, each with its level.
     pub nodes: Vec<(Bounds, usize)>,
-    pub skyline: Skyline,
+    skyline: Skyline,
+    /// `None` if ground that is lost in the fog has to be drawn all the same.
+    fog: Option<Fog>,
+}
+
+struct Fog {
+    eye: DVec3,
+    view_distance: f64,
+    void_below: f32,
+}
+
+impl Fog {
+    /// Below the horizon, what is all fog has only fog behind it, unless it lies under the floor of the world.
+    fn hides(&self, bounds: Bounds) -> bool {
+        let eye_height = self.eye.z as f32;
+        let to_floor = (self.void_below / (bounds.min.z - eye_height)).min(1.0);
+        bounds.max.z < eye_height
+            && f64::from(bounds.offset_from(self.eye).truncate().length() * to_floor) >= self.view_distance
+    }
 }
 
 impl<'a> Selection<'a> {
     pub fn new(tiles: &'a Tiles, sight: &Sight, settings: &TerrainSettings) -> Self {
         let skyline = Skyline::new(sight.eye, tiles.closed_around(sight.eye, settings.view_distance));
-        let mut selection = Self { chunks: Vec::new(), nodes: Vec::new(), skyline };
         let shows_far_ground = !settings.layers.fog || settings.has_overlay() || settings.freeze_culling;
-        let void_below = (!shows_far_ground).then(|| tiles.void_below(sight.eye));
+        let (eye, view_distance) = (sight.eye, settings.view_distance);
+        let fog = (!shows_far_ground).then(|| Fog { eye, view_distance, void_below: tiles.void_below(eye) });
+        let mut selection = Self { chunks: Vec::new(), nodes: Vec::new(), skyline, fog };
         for (_, tile) in tiles.cache.active() {
             let top = tile.data.quadtree.len() - 1;
-            Walk { tile, sight, settings, void_below, found: &mut selection }.visit(top, IVec2::ZERO, false);
+            Walk { tile, sight, settings, found: &mut selection }.visit(top, IVec2::ZERO, false);
         }
         let Self { chunks, skyline, .. } = &mut selection;
         order::sort_by_key(chunks, |chunk| chunk.level_yards.to_bits().into());
         chunks.retain(|selected| skyline.add(selected.bounds, selected.chunk().holes != 0));
         selection
+    }
+
+    /// Whether ground beyond the chunks would add nothing to the picture.
+    pub fn hides(&self, bounds: Bounds) -> bool {
+        self.is_lost_in_fog(bounds) || self.skyline.hides(bounds)
+    }
+
+    fn is_lost_in_fog(&self, bounds: Bounds) -> bool {
+        self.fog.as_ref().is_some_and(|fog| fog.hides(bounds))
     }
 }
 
@@ -76,8 +104,6 @@ struct Walk<'a, 'b> {
     tile: &'a LoadedTile,
     sight: &'b Sight,
     settings: &'b TerrainSettings,
-    /// `None` if ground that is lost in the fog has to be drawn all the same.
-    void_below: Option<f32>,
     found: &'b mut Selection<'a>,
 }
 
@@ -86,7 +112,7 @@ impl Walk<'_, '_> {
         let index = node.y as usize * (TILE_CHUNKS >> level) + node.x as usize;
         let first_chunk = tile_corner(self.tile.key) * TILE_SIDE_CHUNKS + (node << level as i32);
         let bounds = Bounds::of_chunks(first_chunk, 1 << level, self.tile.data.quadtree[level][index]);
-        if self.is_lost_in_fog(bounds) {
+        if self.found.is_lost_in_fog(bounds) {
             return;
         }
         if !is_inside {
@@ -102,14 +128,6 @@ impl Walk<'_, '_> {
         for child in [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE] {
             self.visit(level - 1, node * 2 + child, is_inside);
         }
-    }
-
-    /// Below the horizon, what is all fog has only fog behind it, unless it lies under the floor of the world.
-    fn is_lost_in_fog(&self, bounds: Bounds) -> bool {
-        let eye = self.sight.eye;
-        let Some(void_below) = self.void_below.filter(|_| bounds.max.z < eye.z as f32) else { return false };
-        let to_floor = (void_below / (bounds.min.z - eye.z as f32)).min(1.0);
-        f64::from(bounds.offset_from(eye).truncate().length() * to_floor) >= self.settings.view_distance
     }
 
     fn select(&mut self, index: usize, bounds: Bounds) {

@@ -43,3 +43,23 @@ test('at any view distance the island takes at most 24 draws, and 1.5 MB for eac
   for (const { tiles, bytes } of further)
     assert.ok(bytes - near.bytes <= 1.5e6 * (tiles - near.tiles), `${bytes} bytes`);
 });
+
+test('the first picture waits for no lean shader variant, and they change none of its pixels', async (t) => {
+  const initScript = () => {
+    const create = GPUDevice.prototype.createRenderPipeline;
+    window.groundVariants = 0;
+    GPUDevice.prototype.createRenderPipeline = function (description) {
+      window.groundVariants += Number(description.label === 'all_layers');
+      return create.call(this, description);
+    };
+  };
+  const view = { eye: [-400, -300, 170], target: [-100, -200, 90], fov: 55 };
+  const { viewer, picture, evaluate } = await openViewer(t, { backend, map: 'island', view, initScript });
+  const variants = () => evaluate(() => window.groundVariants);
+  const [first, atFirst] = [await picture(), await variants()];
+  assert.ok(atFirst <= 2, `${atFirst} variants`);
+
+  for (let frame = 0; frame < 8; frame++) await viewer.capture();
+  assert.ok((await variants()) >= atFirst + 3);
+  assert.equal((await picture()).agreement(first), 1);
+});

@@ -9,11 +9,10 @@ use realmview_worker::order;
 
 use super::Animation;
 use super::blend_pool::BlendPool;
-
 use super::material_pool::{MaterialPool, flat_color};
 use super::meshes::Mesh;
 use super::pages::PagePool;
-use super::pipelines::Pipeline;
+use super::pipelines::{Pipeline, Variants};
 use crate::terrain::materials::Material;
 use crate::terrain::selection::{Selected, Selection, Treatment};
 use crate::terrain::settings::{TerrainBlend, TerrainSettings, WaterMode};
@@ -76,9 +75,9 @@ fn halves(bits: u64) -> [u32; 2] {
 }
 
 impl Batches {
-    pub fn new(selection: &Selection, places: &Places, settings: &TerrainSettings) -> Self {
+    pub fn new(selection: &Selection, places: &Places, variants: &mut Variants, settings: &TerrainSettings) -> Self {
         let mut batches = Self::default();
-        batches.add_ground(selection, places, settings);
+        batches.add_ground(selection, places, variants, settings);
         if settings.layers.water {
             batches.add_liquids(selection, places, settings);
         }
@@ -95,8 +94,15 @@ impl Batches {
     }
 
     /// The nearest chunks come first in a batch, and so do their batches, so that the depth test spares what they hide.
-    fn add_ground(&mut self, selection: &Selection, places: &Places, settings: &TerrainSettings) {
+    fn add_ground(
+        &mut self,
+        selection: &Selection,
+        places: &Places,
+        variants: &mut Variants,
+        settings: &TerrainSettings,
+    ) {
         let mut groups: Vec<((Pipeline, Mesh), Vec<ChunkInstance>)> = Vec::new();
+        let has_overlays = settings.has_overlay();
         for selected in &selection.chunks {
             let Some(instance) = chunk_instance(selected, places) else { continue };
             let mesh = if selected.coarse_mesh { Mesh::CoarseChunk } else { Mesh::FullChunk };
@@ -104,7 +110,7 @@ impl Batches {
                 Some((_, instances)) => instances.push(instance),
                 None => groups.push(((pipeline, mesh), vec![instance])),
             };
-            if has_overlay(selected.chunk(), settings) {
+            if has_overlays && has_overlay(selected.chunk(), settings) {
                 add(Pipeline::Overlay, instance);
             }
             let instance = if settings.layers.holes { instance } else { ChunkInstance { holes: [0; 2], ..instance } };
@@ -124,13 +130,12 @@ impl Batches {
                     let rarities = instance.holes != [0; 2]
                         || !settings.layers.layer0
                         || instance.layer_flags.iter().any(|flags| flags & (LAYER_SCROLLS | LAYER_GLOWS) != 0);
-                    // Until its textures have come, a chunk's own variant is not known, and not worth compiling.
-                    let (layers, specular) = if rarities || materials_of(selected).any(Material::is_loading) {
-                        (MAX_LAYERS as u8, true)
-                    } else {
-                        (layers, shines(selected, settings))
-                    };
-                    add(Pipeline::AllLayers { rarities, layers, specular, per_vertex }, instance);
+                    let variant = |layers, specular| Pipeline::AllLayers { rarities, layers, specular, per_vertex };
+                    let lean = variant(layers, shines(selected, settings));
+                    // Until its textures have come, a chunk's own variant is not known.
+                    let is_lean =
+                        !rarities && !materials_of(selected).any(Material::is_loading) && variants.allow(lean);
+                    add(if is_lean { lean } else { variant(MAX_LAYERS as u8, true) }, instance);
                 }
                 TerrainBlend::MultiPass => {
                     (0..layers).for_each(|layer| add(Pipeline::LayerOver(layer), one_layer(layer)))

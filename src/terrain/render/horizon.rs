@@ -12,8 +12,8 @@ use crate::gpu::{Gpu, Texture, TextureSpec};
 use crate::stream::TileKey;
 use crate::terrain::geometry::{Bounds, distance_to_tile, tile_of};
 use crate::terrain::horizon::REACH_YARDS;
+use crate::terrain::selection::Selection;
 use crate::terrain::sight::Overlap;
-use crate::terrain::skyline::Skyline;
 use crate::terrain::tiles::LoadedTile;
 
 pub struct HorizonPool {
@@ -50,17 +50,12 @@ impl HorizonPool {
     }
 
     /// For each tile to draw, nearest first: its place on the map, and that of its heights in the texture.
-    pub fn instances(&self, shot: &Shot, drawn: &[&LoadedTile], skyline: &Skyline) -> Vec<[u16; 4]> {
+    pub fn instances(&self, shot: &Shot, drawn: &[&LoadedTile], selection: &Selection) -> Vec<[u16; 4]> {
         let is_shown = |&(key, bounds): &(TileKey, Bounds)| {
-            let beyond_view = distance_to_tile(shot.culling.eye, key) - shot.settings.view_distance;
-            // Below the horizon, what is all fog has only fog behind it.
-            let is_lost_in_fog =
-                shot.settings.layers.fog && beyond_view > 0.0 && f64::from(bounds.max.z) < shot.sight.eye.z;
-            beyond_view < REACH_YARDS
-                && !is_lost_in_fog
+            distance_to_tile(shot.culling.eye, key) < shot.settings.view_distance + REACH_YARDS
                 && shot.culling.overlap(bounds) != Overlap::Outside
                 && drawn.iter().all(|tile| tile.key != key)
-                && !skyline.hides(bounds)
+                && !selection.hides(bounds)
         };
         let mut shown: Vec<_> = self.tiles.iter().enumerate().filter(|(_, tile)| is_shown(tile)).collect();
         order::sort_by_key(&mut shown, |(_, (key, _))| distance_to_tile(shot.sight.eye, *key) as u64);

@@ -102,6 +102,8 @@ pub struct Renderer {
     depth: Option<Texture>,
     labels: Option<Labels>,
     last_sight: Option<Sight>,
+    /// Whether a picture has been drawn that lacked nothing.
+    has_been_whole: bool,
 }
 
 impl Renderer {
@@ -139,6 +141,7 @@ impl Renderer {
             depth: None,
             labels: None,
             last_sight: None,
+            has_been_whole: false,
         }
     }
 
@@ -157,12 +160,11 @@ impl Renderer {
             blends: &self.blends,
             materials: &self.materials,
         };
-        let mut batches = Batches::new(&selection, &places, settings);
-        let horizon = if settings.layers.horizon {
-            self.horizon.instances(shot, &active, &selection.skyline)
-        } else {
-            Vec::new()
-        };
+        let mut variants = self.pipelines.variants(self.has_been_whole);
+        self.has_been_whole = self.has_been_whole || (shot.tiles.pending() == 0 && !frame.unfinished);
+        let mut batches = Batches::new(&selection, &places, &mut variants, settings);
+        let horizon =
+            if settings.layers.horizon { self.horizon.instances(shot, &active, &selection) } else { Vec::new() };
         batches.add(Pipeline::Horizon, Mesh::HorizonTile, 0..horizon.len() as u32);
         let globals = Globals::new(shot, liquid_frame(shot.seconds));
         if settings.layers.sky {
