@@ -43,7 +43,8 @@ impl World {
         let poll = |key, _: &mut Request| {
             outcome(key).map(|ok| if ok { Loaded::Ready { tile: key, bytes: TILE_BYTES } } else { Loaded::Failed })
         };
-        self.cache.advance(poll, |key| {
+        self.cache.collect(poll);
+        self.cache.start(|key| {
             assert!(self.under_way.borrow_mut().insert(key), "{key:?} is being loaded twice");
             self.started.push(key);
             Request(key, Rc::clone(&self.under_way))

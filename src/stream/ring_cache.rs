@@ -105,29 +105,32 @@ impl<T, L> RingCache<T, L> {
         self.evict();
     }
 
-    /// Collects the loads that `poll` finds ended, then has `start` begin the next. Tells whether any ended.
-    pub fn advance(
-        &mut self,
-        mut poll: impl FnMut(TileKey, &mut L) -> Option<Loaded<T>>,
-        mut start: impl FnMut(TileKey) -> L,
-    ) -> bool {
-        let (mut ended, mut under_way) = (false, 0);
+    /// Takes in the loads that `poll` finds ended, and tells whether any did.
+    pub fn collect(&mut self, mut poll: impl FnMut(TileKey, &mut L) -> Option<Loaded<T>>) -> bool {
+        let mut ended = false;
         for (&key, entry) in &mut self.entries {
-            let State::Loading(load) = &mut entry.state else { continue };
-            match poll(key, load) {
-                Some(loaded) => (entry.state, ended) = (State::Done(loaded), true),
-                None => under_way += usize::from(entry.last_wanted == self.now),
-            }
-        }
-        for key in &self.wanted {
-            let Some(entry) = self.entries.get_mut(key) else { continue };
-            if under_way < self.limits.parallel_loads && matches!(entry.state, State::Queued) {
-                entry.state = State::Loading(start(*key));
-                under_way += 1;
+            if let State::Loading(load) = &mut entry.state
+                && let Some(loaded) = poll(key, load)
+            {
+                (entry.state, ended) = (State::Done(loaded), true);
             }
         }
         self.evict();
         ended
+    }
+
+    /// Has `load` begin as many of the wanted tiles as there is room for.
+    pub fn start(&mut self, mut load: impl FnMut(TileKey) -> L) {
+        let is_under_way =
+            |entry: &&Entry<T, L>| entry.last_wanted == self.now && matches!(entry.state, State::Loading(_));
+        let mut under_way = self.entries.values().filter(is_under_way).count();
+        for key in &self.wanted {
+            let Some(entry) = self.entries.get_mut(key) else { continue };
+            if under_way < self.limits.parallel_loads && matches!(entry.state, State::Queued) {
+                entry.state = State::Loading(load(*key));
+                under_way += 1;
+            }
+        }
     }
 
     fn evict(&mut self) {

@@ -1,7 +1,6 @@
 //! The terrain as the shell sees it.
 
 use std::cell::{Cell, RefCell};
-
 use std::rc::Rc;
 
 use futures_util::future::LocalBoxFuture;
@@ -191,9 +190,7 @@ impl Scene for TerrainScene {
         // Only drawing finds out what moves in a new picture, so a change is followed by one more tick.
         let animating = if changed { Some(0.0) } else { self.animation.next_change_in(seconds) };
         let tick_again_in = if is_moving { Some(0.0) } else { animating.filter(|_| settings.time.is_none()) };
-        // The head start can also end with what has just arrived.
-        let head_start = self.tiles.head_start_left(tick.clock).map(|left| if tiles_changed { 0.0 } else { left });
-        let tick_again_in = tick_again_in.or(head_start);
+        let tick_again_in = tick_again_in.or(self.tiles.head_start_left(tick.clock));
         Status {
             changed,
             pending: self.tiles.pending() + u32::from(self.map.horizon.is_loading()),

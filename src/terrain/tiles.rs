@@ -103,23 +103,23 @@ impl Tiles {
         });
         self.cache.want(wanted, |key| close.contains(&key));
 
-        let has_ground = self.cache.active().next().is_some();
-        if !has_ground && self.cache.pending() > 0 {
-            self.head_start_ends.get_or_insert(clock + HEAD_START_SECONDS);
-        } else if self.pending() == self.cache.pending() {
-            self.head_start_ends = None;
-        }
-        self.cache.limits.parallel_loads =
-            if self.head_start_left(clock).is_some() { 1 } else { LIMITS.parallel_loads };
-
         let finish = |key, load: &mut Task<Option<PackedTile>>| {
             let Some(data) = load.take()? else { return Some(Loaded::Failed) };
             self.loads += 1;
             let bytes = data.bytes();
             Some(Loaded::Ready { tile: dress(map, &mut self.materials, key, data, self.loads), bytes })
         };
-        let arrived = self.cache.advance(finish, |key| map.context.loader.spawn(map.load_tile(key)));
-        self.materials.advance() | arrived | moved
+        let arrived = self.cache.collect(finish) | self.materials.advance();
+
+        if self.cache.active().next().is_none() && self.cache.pending() > 0 {
+            self.head_start_ends.get_or_insert(clock + HEAD_START_SECONDS);
+        } else if self.pending() == self.cache.pending() {
+            self.head_start_ends = None;
+        }
+        self.cache.limits.parallel_loads =
+            if self.head_start_left(clock).is_some() { 1 } else { LIMITS.parallel_loads };
+        self.cache.start(|key| map.context.loader.spawn(map.load_tile(key)));
+        arrived | moved
     }
 
     /// In seconds.

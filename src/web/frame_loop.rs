@@ -18,6 +18,8 @@ use crate::scene::{Status, Tick, View};
 const MAX_FRAMES_IN_FLIGHT: u32 = 2;
 /// For an animation frame, which a frame that is out of sight may never get, though its tab is not hidden.
 const LONGEST_WAIT_MS: i32 = 2000;
+/// A GPU that is busy, or compiling shaders, holds animation frames back. After this long, loading goes on without one.
+const LOADING_WAIT_MS: i32 = 20;
 const LONGEST_STEP_SECONDS: f64 = 0.25;
 const USUAL_STEP_SECONDS: f64 = 1.0 / 60.0;
 
@@ -34,12 +36,22 @@ pub struct LastFrame {
     pub gpu_ms: f64,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Drawing {
+    Never,
+    IfChanged,
+    /// The canvas holds a fresh picture when the tick returns.
+    Always,
+}
+
 pub struct FrameLoop {
     on_frame: Closure<dyn Fn()>,
+    on_late_frame: Closure<dyn Fn()>,
     on_wake: Closure<dyn Fn()>,
     frame_request: Cell<Option<i32>>,
     /// Stands in for the animation frame that was asked for.
     frame_timer: Cell<Option<i32>>,
+    loading_timer: Cell<Option<i32>>,
     timer: Cell<Option<i32>>,
     started_ms: f64,
     /// When the last tick was, if it asked for another.
@@ -73,11 +85,16 @@ impl FrameLoop {
         Self {
             on_frame: callback(|shell| {
                 shell.frames.cancel_frame();
-                shell.tick(false);
+                shell.tick(Drawing::IfChanged);
+            }),
+            on_late_frame: callback(|shell| {
+                shell.frames.loading_timer.take();
+                shell.tick(Drawing::Never);
             }),
             on_wake: callback(|shell| shell.wake()),
             frame_request: Cell::default(),
             frame_timer: Cell::default(),
+            loading_timer: Cell::default(),
             timer: Cell::default(),
             started_ms: js::now_ms(),
             running_since_ms: Cell::default(),
@@ -114,32 +131,26 @@ impl FrameLoop {
     }
 
     fn request_frame(&self) {
-        let (window, on_frame) = (js::window(), self.on_frame.as_ref().unchecked_ref());
+        let window = js::window();
         if self.frame_request.get().is_none() {
-            self.frame_request.set(window.request_animation_frame(on_frame).ok());
+            self.frame_request.set(window.request_animation_frame(self.on_frame.as_ref().unchecked_ref()).ok());
         }
         // A hidden tab gets no animation frames. It finishes its picture all the same, and only animation waits.
         let is_unfinished = self.drawn_at.get().is_none() || self.announced.get().progress.pending > 0;
         if self.frame_timer.get().is_none() && (is_unfinished || !self.waiting.borrow().is_empty()) {
             let ms = if window.document().is_some_and(|document| document.hidden()) { 16 } else { LONGEST_WAIT_MS };
-            self.frame_timer.set(window.set_timeout_with_callback_and_timeout_and_arguments_0(on_frame, ms).ok());
+            self.frame_timer.set(call_in(&self.on_frame, ms));
         }
     }
 
     fn cancel_frame(&self) {
         self.frame_request.take().map(|request| js::window().cancel_animation_frame(request));
-        self.frame_timer.take().inspect(|timer| js::window().clear_timeout_with_handle(*timer));
+        cancel(self.frame_timer.take());
+        cancel(self.loading_timer.take());
     }
 
     fn set_timer(&self, seconds: Option<f64>) {
-        let set = |seconds: f64| {
-            js::window()
-                .set_timeout_with_callback_and_timeout_and_arguments_0(self.waker(), (seconds * 1e3).ceil() as i32)
-                .ok()
-        };
-        if let Some(earlier) = self.timer.replace(seconds.and_then(set)) {
-            js::window().clear_timeout_with_handle(earlier);
-        }
+        cancel(self.timer.replace(seconds.and_then(|seconds| call_in(&self.on_wake, (seconds * 1e3).ceil() as i32))));
     }
 
     fn release_waiting(&self) {
@@ -148,11 +159,31 @@ impl FrameLoop {
     }
 }
 
+fn call_in(callback: &Closure<dyn Fn()>, ms: i32) -> Option<i32> {
+    js::window().set_timeout_with_callback_and_timeout_and_arguments_0(callback.as_ref().unchecked_ref(), ms).ok()
+}
+
+fn cancel(timer: Option<i32>) {
+    timer.inspect(|timer| js::window().clear_timeout_with_handle(*timer));
+}
+
 impl Shell {
     pub fn wake(&self) {
         if !self.is_disposed() {
             self.frames.request_frame();
         }
+    }
+
+    /// For news that further loads may be waiting for.
+    pub fn wake_to_load(&self) {
+        self.wake();
+        if !self.is_disposed() && self.frames.loading_timer.get().is_none() {
+            self.frames.loading_timer.set(call_in(&self.frames.on_late_frame, LOADING_WAIT_MS));
+        }
+    }
+
+    fn view(&self) -> Option<View> {
+        self.with_scene(|scene| scene.view())
     }
 
     fn has_device(&self) -> bool {
@@ -168,8 +199,7 @@ impl Shell {
         }
     }
 
-    /// With `must_draw`, the canvas holds a fresh picture when this returns.
-    pub fn tick(self: &Rc<Self>, must_draw: bool) {
+    pub fn tick(self: &Rc<Self>, drawing: Drawing) {
         let frames = &self.frames;
         let began_ms = js::now_ms();
         let since = |then_ms: f64| (began_ms - then_ms) / 1e3;
@@ -183,12 +213,19 @@ impl Shell {
         let is_mending = self.mend(&tick);
         let Status { changed, pending, tick_again_in, leave_for } =
             self.with_scene(|scene| scene.update(&tick)).unwrap_or_default();
-        if changed || must_draw {
+        if changed || drawing == Drawing::Always {
             frames.drawn_at.take();
         }
         let to_draw = || visible.filter(|_| self.shown.borrow().is_some() && frames.drawn_at.get() != visible);
+        let most_in_flight = match drawing {
+            Drawing::Never => 0,
+            // A picture that waits its turn lacks all that arrives meanwhile.
+            Drawing::IfChanged if pending > 0 && self.view() == frames.announced.get().view => 1,
+            Drawing::IfChanged => MAX_FRAMES_IN_FLIGHT,
+            Drawing::Always => u32::MAX,
+        };
         if let Some(viewport) = to_draw()
-            && (must_draw || frames.submitted.get() - frames.finished.get() < MAX_FRAMES_IN_FLIGHT)
+            && frames.submitted.get() - frames.finished.get() < most_in_flight
         {
             self.draw(viewport, began_ms);
             // A scene can learn by drawing that something moves, and expects to only when it reported a change.
@@ -250,7 +287,7 @@ impl Shell {
         let jobs_done_when_idle = if pending == 0 { jobs_done } else { before.jobs_done_when_idle };
         let progress = Progress { pending, done: jobs_done - jobs_done_when_idle };
         let problems = self.problems.borrow().clone();
-        let view = self.with_scene(|scene| scene.view());
+        let view = self.view();
         self.frames.announced.set(Announced { view, problems: problems.count(), progress, jobs_done_when_idle });
         if view.is_some() && view != before.view {
             self.emit("view", &to_js(&view));

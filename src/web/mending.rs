@@ -73,7 +73,7 @@ impl Shell {
             }
             // Should this come to nothing, there is still something to mend.
             if !troubles.lacks_files() {
-                troubles.note(Trouble::Unfetched(Recheck::default()));
+                troubles.note(Trouble::for_later());
             }
             state = self.reopen(Session::new(self, 0));
         }

@@ -153,7 +153,7 @@ impl Shell {
         async move {
             let loaded = work.await.map_err(|_| js::abort_error("another map was opened instead"))?;
             shell.source.borrow_mut().opening = None;
-            shell.wake();
+            shell.wake_to_load();
             if loaded.is_err() && shell.shown.borrow().is_some() {
                 let source = &mut *shell.source.borrow_mut();
                 source.root_urls.clone_from(&source.shown_root_urls);

@@ -73,7 +73,7 @@ impl Session {
         if !self.troubles.has_replaced_file.take() {
             return None;
         }
-        self.troubles.note(Trouble::Unfetched(Recheck::default()));
+        self.troubles.note(Trouble::for_later());
         self.shell.upgrade().filter(|_| self.restarts < MOST_RESTARTS).map(|shell| Self::new(&shell, self.restarts + 1))
     }
 }
@@ -90,7 +90,7 @@ impl Host for Session {
     }
 
     fn wake(&self) {
-        self.shell.upgrade().inspect(|shell| shell.wake());
+        self.shell.upgrade().inspect(|shell| shell.wake_to_load());
     }
 
     fn run(
@@ -111,7 +111,7 @@ impl Host for Session {
         Box::pin(async move {
             let reply = reply.await;
             if let Err(NoReply::NoWorker) = reply {
-                hear(Question::Trouble(Trouble::Unfetched(Recheck::default())));
+                hear(Question::Trouble(Trouble::for_later()));
             }
             reply
         })

@@ -10,6 +10,7 @@ use wasm_bindgen::{Clamped, prelude::*};
 use wasm_bindgen_futures::future_to_promise;
 use web_sys::{HtmlCanvasElement, ImageData};
 
+use super::frame_loop::Drawing;
 use super::js::{self, from_js, to_js};
 use super::opening::{MapInfo, Request, root_url};
 use super::screen::BACKEND;
@@ -185,7 +186,7 @@ impl Viewer {
                 self.0.measure().ok_or_else(|| {
                     js::error("the canvas is hidden, or has no size or device, so there is no picture")
                 })?;
-                self.0.tick(true);
+                self.0.tick(Drawing::Always);
                 self.0.canvas.to_blob(&resolve)
             };
             if let Err(error) = self.ask_scene(|_| ()).and_then(|()| capture()) {

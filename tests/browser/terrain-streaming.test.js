@@ -144,3 +144,15 @@ test('a long flight does not pile up GPU memory', async (t) => {
   const afterOne = await fly();
   assert.ok((await fly()) <= afterOne);
 });
+
+test('loading goes on while the browser holds animation frames back', async (t) => {
+  // The long timer that stands in for a frame never comes either.
+  const initScript = () => {
+    const plain = setTimeout;
+    window.requestAnimationFrame = () => 1;
+    window.setTimeout = (call, ms) => plain(call, ms < 1000 ? ms : 1e9);
+  };
+  const { viewer, meter } = await openAt(t, over(31.5), { initScript, settle: false });
+  await until(async () => (await viewer.stats()).tiles.active === 9, 'the ring has loaded');
+  assert.equal((await meter()).draws, 0);
+});

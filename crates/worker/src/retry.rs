@@ -22,6 +22,13 @@ pub enum Trouble {
     Replaced,
 }
 
+impl Trouble {
+    /// No one file is at fault, and the map is worth opening again once a worker answers.
+    pub fn for_later() -> Self {
+        Self::Unfetched(Recheck::default())
+    }
+}
+
 /// A read to try now and then. Any worker runs it, with no second try. The reply is a `Recheck` for the next time, or
 /// `None` if the read works again.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -58,7 +58,8 @@ impl Pages {
         let wanted =
             if level == 0 { Vec::new() } else { tiles_under(on_map, level, page_cells(level), cells.center()) };
         self.cache.want(wanted, |_| false);
-        self.cache.advance(|key, load| painter.poll(key, load, sprites), |key| painter.plan(key));
+        self.cache.collect(|key, load| painter.poll(key, load, sprites));
+        self.cache.start(|key| painter.plan(key));
     }
 
     /// The pages of other levels than `level` that happen to be here, the coarsest first. Much finer ones would fill

@@ -42,10 +42,9 @@ impl Regions {
             areas.iter().any(|area| area.grown(margin, margin).overlaps(cells_of(key, REGION_CELLS)))
         });
         let bytes = |cells: &Cells| cells.rect().size().element_product() as usize * size_of::<Cell>();
-        self.cache.advance(
-            |_, task| Some(loaded(task.take()?, &self.problems, bytes)),
-            |key| self.loader.spawn(self.loader.run(CellsJob(self.map.clone(), cells_of(key, REGION_CELLS)))),
-        );
+        self.cache.collect(|_, task| Some(loaded(task.take()?, &self.problems, bytes)));
+        self.cache
+            .start(|key| self.loader.spawn(self.loader.run(CellsJob(self.map.clone(), cells_of(key, REGION_CELLS)))));
     }
 
     fn region_of(&self, at: IVec2) -> Option<&Cells> {
