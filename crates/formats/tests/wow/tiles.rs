@@ -108,6 +108,20 @@ fn runs_are_copied_or_repeated_and_cut_at_the_end() {
 }
 
 #[test]
+fn runs_of_every_length_leave_nothing_behind_them() {
+    let (mut runs, mut expected) = (Vec::new(), Vec::new());
+    for length in (0..=127).map(|nth: u8| nth.wrapping_mul(37) & 127) {
+        let copied: Vec<u8> = (1..=length).collect();
+        runs.extend([&[0x80 | length, 200, length], &copied[..]].concat());
+        expected.extend([vec![200; length.into()], copied].concat());
+    }
+    assert_eq!(chunk_of(ChunkSpec::painted(0x300, runs)).alphas, expected[..4096]);
+
+    let cut_off = TileSpec::of(ChunkSpec::painted(0x300, vec![0x83, 9, 5, 1])).parse();
+    assert_eq!(cut_off.chunks[TileSpec::CHUNK].alphas, [vec![9; 3], vec![0; 4093]].concat());
+}
+
+#[test]
 fn a_later_layer_without_a_blend_map_is_opaque() {
     assert_eq!(chunk_of(ChunkSpec::painted(0, vec![])).alphas, [255; 4096]);
 }

@@ -30,7 +30,7 @@ pub fn infer_big(chunks: &[Mcnk<'_>]) -> Option<bool> {
     (lead_of_big != 0).then_some(lead_of_big > 0)
 }
 
-/// Appends the layer's plane. After an error the plane may be incomplete.
+/// Appends the layer's plane. After an error the rest of it is zero.
 pub fn decode(layer: &LayerRecord, mcal: &[u8], big: bool, fix_edges: bool, planes: &mut Vec<u8>) -> Result<()> {
     let (flags, at, start) = (layer.flags.get(), layer.alpha_at.get(), planes.len());
     if big && flags & (HAS_ALPHA | RUN_LENGTH) == HAS_ALPHA {
@@ -57,17 +57,31 @@ pub fn decode(layer: &LayerRecord, mcal: &[u8], big: bool, fix_edges: bool, plan
     Ok(())
 }
 
+/// Most runs are short, and in wasm a copy of any length is a slow call. So a whole row is written where there is room,
+/// and the next run overwrites what was too much.
 fn expand_runs(mut runs: &[u8], mut plane: &mut [u8]) -> Option<()> {
     while !plane.is_empty() {
-        let control = *runs.split_off_first()?;
-        let run = plane.split_off_mut(..usize::from(control & 0x7f).min(plane.len()))?;
-        if control & 0x80 != 0 {
-            run.fill(*runs.split_off_first()?);
-        } else {
-            run.copy_from_slice(runs.split_off(..run.len())?);
+        let Some((length, is_fill, values)) = next_run(runs, plane.len()) else {
+            plane.fill(0);
+            return None;
+        };
+        let row = plane.first_chunk_mut::<BLEND_TEXELS>().filter(|_| length <= BLEND_TEXELS);
+        match (is_fill, row, values.first_chunk()) {
+            (true, Some(row), _) => *row = [values[0]; BLEND_TEXELS],
+            (true, None, _) => plane[..length].fill(values[0]),
+            (false, Some(row), Some(values)) => *row = *values,
+            (false, ..) => plane[..length].copy_from_slice(&values[..length]),
         }
+        (runs, plane) = (&values[if is_fill { 1 } else { length }..], &mut plane[length..]);
     }
     Some(())
+}
+
+/// Its length, whether it repeats one value, and the bytes from its values on. `None` if it is cut off.
+fn next_run(runs: &[u8], room: usize) -> Option<(usize, bool, &[u8])> {
+    let (control, values) = runs.split_first()?;
+    let (length, is_fill) = (usize::from(control & 0x7f).min(room), control & 0x80 != 0);
+    (values.len() >= if is_fill { 1 } else { length }).then_some((length, is_fill, values))
 }
 
 /// Empty where there is no whole shadow map, or no shadow in it.
