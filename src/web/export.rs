@@ -34,7 +34,11 @@ impl Viewer {
             let (name, kind) = (format!("{}{}", path::split(&request.map.name).1, request.kind.suffix()), request.kind);
             let parts = parts.clone();
             let hear = move |news| match news {
-                Question::Part { nth, bytes } => parts.set(nth, Uint8Array::from(bytes.as_slice()).into()),
+                Question::Part { nth, bytes } => {
+                    // A job whose worker died starts over.
+                    parts.set_length(nth);
+                    parts.push(&Uint8Array::from(bytes.as_slice()));
+                }
                 news => tell_progress(on_progress.as_ref(), &news),
             };
             (name, kind, self.0.run_tool(request, hear))

@@ -54,6 +54,8 @@ async function openPanel(t, backend, data, query) {
   await tab.viewer.set({ time: 0 });
   await tab.viewer.settled();
   await tab.page.locator('#exports summary').click();
+  // Its contents show once their script has come.
+  await tab.page.locator('#export').waitFor();
   return tab;
 }
 

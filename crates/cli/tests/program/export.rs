@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 use std::path::PathBuf;
 
 use crate::heightmaps::{Desk, Image};
-use crate::support::refusal;
+use crate::support::{image, library, mir_map, refusal};
 
 /// Two flat tiles of snow, with ash over the north of them.
 fn two_tiles() -> Desk {
@@ -102,6 +102,17 @@ fn real_heights_survive_going_out_and_in() {
     let real = Image::read(&desk.read("real.png"));
     assert!(real.size == [129; 2] && real.samples.iter().max().unwrap() - real.samples.iter().min().unwrap() > 60_000);
     assert!(desk.heights().greatest_difference(&real) <= 1);
+}
+
+#[test]
+fn the_widest_mir_image_is_painted_whole() {
+    // It stands on the bottom cell of column 7.
+    let desk = Desk::with("root/Map/0.map", mir_map(60, |nth| u16::from(nth == 7 * 60 + 59)));
+    desk.save("root/Data/Objects.Lib", library(&[0], &image(2048, &vec![255; 4 * 2048 * 2048], None)));
+    desk.run("export picture root --size 1440 --out map.png");
+    let picture = Image::read(&desk.read("map.png"));
+    let white: Vec<_> = (0..picture.size[0]).filter(|&x| picture.at(x, 900)[0] == 255).collect();
+    assert_eq!(white, Vec::from_iter(7 * 24..7 * 24 + 1024));
 }
 
 #[test]

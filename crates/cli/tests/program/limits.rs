@@ -5,15 +5,13 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::Command;
 
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use png::{BitDepth, ColorType};
 use zip::CompressionMethod::{Deflated, Stored};
 
 use crate::build::{self, ChunkSpec, TileSpec, put, section, words};
 use crate::heightmaps::{Desk, png_of};
 use crate::packing::{mpq, zip};
-use crate::support::mir_map;
+use crate::support::{image, library, mir_map};
 
 const MEMORY_KIB: u32 = 200 << 10;
 const PROCESSOR_SECONDS: u32 = 20;
@@ -38,19 +36,6 @@ fn with_map(file: &str, bytes: impl AsRef<[u8]>) -> Desk {
     let desk = Desk::with(&format!("root/{file}"), bytes);
     desk.save("root/Map/0.map", mir_map(100, |nth| nth as u16 + 1));
     desk
-}
-
-/// A `.Lib` whose slots point so far into `images`.
-fn library(positions: &[u32], images: &[u8]) -> Vec<u8> {
-    let table: Vec<u32> = positions.iter().map(|at| 8 + 4 * positions.len() as u32 + at).collect();
-    [&words(&[2, table.len() as u32]), &words(&table), images].concat()
-}
-
-fn image(side: u32, pixels: &[u8], stored_bytes: Option<u32>) -> Vec<u8> {
-    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
-    packed.write_all(pixels).unwrap();
-    let packed = packed.finish().unwrap();
-    [words(&[side << 16 | side, 0, 0]), vec![0], words(&[stored_bytes.unwrap_or(packed.len() as u32)]), packed].concat()
 }
 
 #[test]

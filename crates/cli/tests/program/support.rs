@@ -4,8 +4,12 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use realmview_formats::{index::Shard, path};
 use tempfile::TempDir;
+
+use crate::build::words;
 
 pub fn realmview() -> Command {
     Command::new(env!("CARGO_BIN_EXE_realmview"))
@@ -37,6 +41,19 @@ pub fn mir_map(side: u16, front: impl Fn(u32) -> u16) -> Vec<u8> {
         cell[4..6].copy_from_slice(&front(nth).to_le_bytes());
     }
     file
+}
+
+/// A `.Lib` whose slots point so far into `images`.
+pub fn library(positions: &[u32], images: &[u8]) -> Vec<u8> {
+    let table: Vec<u32> = positions.iter().map(|at| 8 + 4 * positions.len() as u32 + at).collect();
+    [&words(&[2, table.len() as u32]), &words(&table), images].concat()
+}
+
+pub fn image(side: u32, pixels: &[u8], stored_bytes: Option<u32>) -> Vec<u8> {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+    packed.write_all(pixels).unwrap();
+    let packed = packed.finish().unwrap();
+    [words(&[side << 16 | side, 0, 0]), vec![0], words(&[stored_bytes.unwrap_or(packed.len() as u32)]), packed].concat()
 }
 
 /// The paths in an index, sorted.

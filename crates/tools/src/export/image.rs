@@ -1,4 +1,4 @@
-//! Writing PNG, a band of rows at a time, so that a large picture is never in memory unpacked.
+//! Writing PNG, a band of rows at a time, so that a large picture need not be in memory unpacked.
 
 use png::{BitDepth, ColorType, Compression, Encoder, StreamWriter};
 

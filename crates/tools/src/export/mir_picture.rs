@@ -9,10 +9,12 @@ use futures_util::{FutureExt, StreamExt, stream};
 use glam::IVec2;
 use png::ColorType;
 use realmview_formats::Problem;
-use realmview_formats::mir::{Art, CELL_SIZE_PX, Library, LibraryId, MAX_MAP_SIDE, Rect, Span, problems};
+use realmview_formats::mir::{
+    Art, CELL_SIZE_PX, Library, LibraryId, MAX_IMAGE_SIDE, MAX_MAP_SIDE, Rect, Span, problems,
+};
 use realmview_worker::mir::{
     Detail, Folders, ImagesJob, LibraryFiles, LibraryJob, MapJob, PageJob, Plan, PlanJob, SLOTS_PER_TABLE_PAGE, Sprite,
-    Style, TableJob, cells_drawing_into,
+    Style, TableJob,
 };
 use realmview_worker::{Job, LoadError};
 
@@ -23,6 +25,9 @@ use crate::{Crew, Data};
 const COARSEST_LEVEL: u8 = 12;
 /// Two strips of the tallest map, which bounds memory on any number of cores.
 const CELLS_AT_ONCE: i32 = 2 * 256 * MAX_MAP_SIDE as i32;
+
+/// How far beside a strip an image can stand and still reach into it.
+const REACH_CELLS: IVec2 = IVec2::new(MAX_IMAGE_SIDE / CELL_SIZE_PX.x + 1, 0);
 
 pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     let (data, path) = (work.data, &work.request.map.path);
@@ -47,7 +52,7 @@ pub async fn export(work: &Work<'_>, crew: &impl Crew) -> Made<Vec<u8>> {
     let strips_at_once = (CELLS_AT_ONCE / (strip_columns * bounds.size().y).max(1)) as usize;
     let plan = async |data: &dyn Data, left| {
         let area = Rect::at(IVec2::new(left, 0), IVec2::new(strip_columns, bounds.size().y)).intersection(bounds);
-        PlanJob(map.clone(), cells_drawing_into(area)).run(data).await.map(|plan| (area, plan))
+        PlanJob(map.clone(), area.grown(REACH_CELLS, REACH_CELLS)).run(data).await.map(|plan| (area, plan))
     };
     let start = (Box::pin(crew.flow(stream::iter(lefts.clone()), strips_at_once, &plan)), images, Thumbnails::new());
     let jobs = stream::unfold(start, |(mut plans, mut images, mut thumbnails)| async move {

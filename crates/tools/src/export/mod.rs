@@ -23,7 +23,7 @@ use crate::crew::OneThread;
 use crate::{Crew, Data, Progress, Tool};
 
 const DEFAULT_SIZE_PX: u32 = 4096;
-/// The limit bounds the file, which is held in memory.
+/// The limit bounds the file and a Mir map's pixels, which are held in memory.
 const SIZES_PX: std::ops::RangeInclusive<u32> = 64..=10_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
