@@ -58,6 +58,7 @@ pub struct FrameLoop {
     running_since_ms: Cell<Option<f64>>,
     /// The size at which the picture on the canvas is up to date.
     drawn_at: Cell<Option<Viewport>>,
+    drawn_view: Cell<Option<View>>,
     submitted: Cell<u32>,
     finished: Cell<u32>,
     /// Callers of `settled`, each with the frame that completed its picture, once there is one.
@@ -99,6 +100,7 @@ impl FrameLoop {
             started_ms: js::now_ms(),
             running_since_ms: Cell::default(),
             drawn_at: Cell::default(),
+            drawn_view: Cell::default(),
             submitted: Cell::default(),
             finished: Cell::default(),
             waiting: RefCell::default(),
@@ -220,7 +222,7 @@ impl Shell {
         let most_in_flight = match drawing {
             Drawing::Never => 0,
             // A picture that waits its turn lacks all that arrives meanwhile.
-            Drawing::IfChanged if pending > 0 && self.view() == frames.announced.get().view => 1,
+            Drawing::IfChanged if pending > 0 && self.view() == frames.drawn_view.get() => 1,
             Drawing::IfChanged => MAX_FRAMES_IN_FLIGHT,
             Drawing::Always => u32::MAX,
         };
@@ -268,6 +270,7 @@ impl Shell {
         let submitted_ms = js::now_ms();
         frames.last.update(|last| LastFrame { counts: drawn.counts, main_thread_ms: submitted_ms - began_ms, ..last });
         frames.submitted.update(|frame| frame + 1);
+        frames.drawn_view.set(self.view());
 
         let (finished, shell) = (screen.finished(), Rc::downgrade(self));
         wasm_bindgen_futures::spawn_local(async move {

@@ -44,22 +44,25 @@ test('at any view distance the island takes at most 24 draws, and 1.5 MB for eac
     assert.ok(bytes - near.bytes <= 1.5e6 * (tiles - near.tiles), `${bytes} bytes`);
 });
 
-test('the first picture waits for no lean shader variant, and they change none of its pixels', async (t) => {
-  const initScript = () => {
-    const create = GPUDevice.prototype.createRenderPipeline;
-    window.groundVariants = 0;
+test('the first complete picture waits for no lean shader variant, and they change none of its pixels', async (t) => {
+  function keepFrames() {
+    const [{ createRenderPipeline }, { submit }] = [GPUDevice.prototype, GPUQueue.prototype];
+    let variants = 0;
+    window.kept = [];
     GPUDevice.prototype.createRenderPipeline = function (description) {
-      window.groundVariants += Number(description.label === 'all_layers');
-      return create.call(this, description);
+      variants += Number(description.label === 'all_layers');
+      return createRenderPipeline.call(this, description);
     };
-  };
-  const view = { eye: [-400, -300, 170], target: [-100, -200, 90], fov: 55 };
-  const { viewer, picture, evaluate } = await openViewer(t, { backend, map: 'island', view, initScript });
-  const variants = () => evaluate(() => window.groundVariants);
-  const [first, atFirst] = [await picture(), await variants()];
-  assert.ok(atFirst <= 2, `${atFirst} variants`);
-
-  for (let frame = 0; frame < 8; frame++) await viewer.capture();
-  assert.ok((await variants()) >= atFirst + 3);
-  assert.equal((await picture()).agreement(first), 1);
+    GPUQueue.prototype.submit = function (commands) {
+      queueMicrotask(() => window.kept.push({ variants, picture: document.querySelector('canvas').toDataURL() }));
+      submit.call(this, commands);
+    };
+  }
+  const view = { eye: [-400, -300, 170], target: [-100, -200, 90] };
+  const { evaluate } = await openViewer(t, { backend, map: 'island', view, initScript: keepFrames });
+  const frames = await evaluate(() => window.kept);
+  const last = frames.at(-1);
+  const firstComplete = frames.find(({ picture }) => picture === last.picture);
+  assert.ok(last.picture.length > 50e3 && last.variants >= 5, `${last.variants} variants in the end`);
+  assert.ok(firstComplete.variants <= 2, `${firstComplete.variants} variants at first`);
 });

@@ -12,7 +12,7 @@ use super::blend_pool::BlendPool;
 use super::material_pool::{MaterialPool, flat_color};
 use super::meshes::Mesh;
 use super::pages::PagePool;
-use super::pipelines::{Pipeline, Variants};
+use super::pipelines::Pipeline;
 use crate::terrain::materials::Material;
 use crate::terrain::selection::{Selected, Selection, Treatment};
 use crate::terrain::settings::{TerrainBlend, TerrainSettings, WaterMode};
@@ -75,9 +75,9 @@ fn halves(bits: u64) -> [u32; 2] {
 }
 
 impl Batches {
-    pub fn new(selection: &Selection, places: &Places, variants: &mut Variants, settings: &TerrainSettings) -> Self {
+    pub fn new(selection: &Selection, places: &Places, uses_lean_variants: bool, settings: &TerrainSettings) -> Self {
         let mut batches = Self::default();
-        batches.add_ground(selection, places, variants, settings);
+        batches.add_ground(selection, places, uses_lean_variants, settings);
         if settings.layers.water {
             batches.add_liquids(selection, places, settings);
         }
@@ -98,7 +98,7 @@ impl Batches {
         &mut self,
         selection: &Selection,
         places: &Places,
-        variants: &mut Variants,
+        uses_lean_variants: bool,
         settings: &TerrainSettings,
     ) {
         let mut groups: Vec<((Pipeline, Mesh), Vec<ChunkInstance>)> = Vec::new();
@@ -130,12 +130,11 @@ impl Batches {
                     let rarities = instance.holes != [0; 2]
                         || !settings.layers.layer0
                         || instance.layer_flags.iter().any(|flags| flags & (LAYER_SCROLLS | LAYER_GLOWS) != 0);
-                    let variant = |layers, specular| Pipeline::AllLayers { rarities, layers, specular, per_vertex };
-                    let lean = variant(layers, shines(selected, settings));
-                    // Until its textures have come, a chunk's own variant is not known.
-                    let is_lean =
-                        !rarities && !materials_of(selected).any(Material::is_loading) && variants.allow(lean);
-                    add(if is_lean { lean } else { variant(MAX_LAYERS as u8, true) }, instance);
+                    // Until its textures have come, a chunk's own variant is not known, and not worth compiling.
+                    let is_lean = uses_lean_variants && !rarities && !materials_of(selected).any(Material::is_loading);
+                    let (layers, specular) =
+                        if is_lean { (layers, shines(selected, settings)) } else { (MAX_LAYERS as u8, true) };
+                    add(Pipeline::AllLayers { rarities, layers, specular, per_vertex }, instance);
                 }
                 TerrainBlend::MultiPass => {
                     (0..layers).for_each(|layer| add(Pipeline::LayerOver(layer), one_layer(layer)))

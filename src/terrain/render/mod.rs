@@ -102,8 +102,8 @@ pub struct Renderer {
     depth: Option<Texture>,
     labels: Option<Labels>,
     last_sight: Option<Sight>,
-    /// Whether a picture has been drawn that lacked nothing.
-    has_been_whole: bool,
+    /// They draw the same pixels faster, and are slow to compile, so the first whole picture does without.
+    uses_lean_variants: bool,
 }
 
 impl Renderer {
@@ -141,7 +141,7 @@ impl Renderer {
             depth: None,
             labels: None,
             last_sight: None,
-            has_been_whole: false,
+            uses_lean_variants: false,
         }
     }
 
@@ -160,9 +160,11 @@ impl Renderer {
             blends: &self.blends,
             materials: &self.materials,
         };
-        let mut variants = self.pipelines.variants(self.has_been_whole);
-        self.has_been_whole = self.has_been_whole || (shot.tiles.pending() == 0 && !frame.unfinished);
-        let mut batches = Batches::new(&selection, &places, &mut variants, settings);
+        let mut batches = Batches::new(&selection, &places, self.uses_lean_variants, settings);
+        if !self.uses_lean_variants && !frame.unfinished && shot.tiles.pending() == 0 {
+            // One more frame compiles them now, and not when the visitor first moves.
+            (self.uses_lean_variants, frame.unfinished) = (true, true);
+        }
         let horizon =
             if settings.layers.horizon { self.horizon.instances(shot, &active, &selection) } else { Vec::new() };
         batches.add(Pipeline::Horizon, Mesh::HorizonTile, 0..horizon.len() as u32);

@@ -77,22 +77,6 @@ impl Pipeline {
     }
 }
 
-/// The pipelines that a frame can have without stalling. Compiling one takes many frames' time on any GPU, and a lean
-/// variant only draws the same pixels faster.
-pub struct Variants {
-    made: Vec<Pipeline>,
-    may_add: bool,
-}
-
-impl Variants {
-    pub fn allow(&mut self, pipeline: Pipeline) -> bool {
-        if !self.made.contains(&pipeline) && std::mem::take(&mut self.may_add) {
-            self.made.push(pipeline);
-        }
-        self.made.contains(&pipeline)
-    }
-}
-
 pub struct Pipelines {
     pub layout: wgpu::BindGroupLayout,
     shaders: [Option<wgpu::ShaderModule>; SHADERS.len()],
@@ -120,11 +104,6 @@ impl Pipelines {
             self.formats = [true; 2];
             self.made.clear();
         }
-    }
-
-    /// With `may_add`, one more than those made so far.
-    pub fn variants(&self, may_add: bool) -> Variants {
-        Variants { made: self.made.iter().map(|(pipeline, _)| *pipeline).collect(), may_add }
     }
 
     pub fn get(&mut self, gpu: &Gpu, pipeline: Pipeline) -> &wgpu::RenderPipeline {
