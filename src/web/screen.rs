@@ -7,12 +7,15 @@ use futures_util::StreamExt;
 use glam::{UVec2, Vec2};
 use realmview_worker::browser::sleep;
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::HtmlCanvasElement;
 
 use super::js;
 use crate::gpu::{DrawCounts, Frame, Gpu, Viewport};
 
 pub const BACKEND: &str = if cfg!(feature = "webgpu") { "webgpu" } else { "webgl2" };
+
+const LOSS_IS_TOLD_WITHIN_MS: f64 = 200.0;
 
 pub struct Screen {
     pub gpu: Gpu,
@@ -36,6 +39,16 @@ pub enum Mishap {
 fn raise(alarm: &mpsc::UnboundedSender<Mishap>, mishap: Mishap) {
     let _ = alarm.unbounded_send(mishap);
     alarm.close_channel();
+}
+
+/// A call can fail for no better reason than a loss, which WebGL2 tells of only in a later task.
+async fn log_unless_lost(error: String, alarm: mpsc::UnboundedSender<Mishap>) {
+    if cfg!(feature = "webgl2") {
+        sleep(LOSS_IS_TOLD_WITHIN_MS).await;
+    }
+    if !alarm.is_closed() {
+        js::log_error(&error);
+    }
 }
 
 pub struct Drawn {
@@ -62,11 +75,10 @@ impl Screen {
         let (alarm, mishaps) = mpsc::unbounded();
         let (on_loss, on_error) = (alarm.clone(), alarm.clone());
         gpu.device.set_device_lost_callback(move |_, _| raise(&on_loss, Mishap::Lost));
-        // By default wgpu panics, and a call can fail for no better reason than a loss not yet told of.
+        // By default wgpu panics.
         gpu.device.on_uncaptured_error(Arc::new(move |error| match error {
             wgpu::Error::OutOfMemory { .. } => raise(&on_error, Mishap::OutOfMemory),
-            _ if on_error.is_closed() => {}
-            _ => js::log_error(&error.to_string()),
+            _ => spawn_local(log_unless_lost(error.to_string(), on_error.clone())),
         }));
         let (canvas, mishaps) = (canvas.clone(), Some(mishaps));
         Ok(Self { gpu, surface, size_px: UVec2::ZERO, canvas, gl, alarm, mishaps, checked_bytes: 0 })

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gpuFaults, leastDevice } from './support/device.js';
 import { DEMO, describeBackends, openPage, openViewer, startServer } from './support/index.js';
 import { hastyTimers, plain, SMALL, smallWorlds, stripe, VIEWS } from './support/small-worlds.js';
@@ -18,11 +19,47 @@ async function until({ evaluate }, state, action) {
 }
 
 /** Ends the browser's GPU process, as a driver reset does. */
-const crash = (tab) =>
-  until(tab, 'restored', async () => {
-    const session = await tab.page.context().browser().newBrowserCDPSession();
-    await session.send('Browser.crashGpuProcess');
+async function endGpuProcess({ page }) {
+  const session = await page.context().browser().newBrowserCDPSession();
+  await session.send('Browser.crashGpuProcess');
+}
+
+const crash = (tab) => until(tab, 'restored', () => endGpuProcess(tab));
+
+/** Crashes twice: the second time while the page, in recovering, is held up in the named call. */
+async function crashDuring(tab, type, name) {
+  let arrive;
+  const arrived = new Promise((resolve) => {
+    arrive = resolve;
   });
+  const delay = arrived.then(() => endGpuProcess(tab)).then(() => sleep(500));
+  tab.server.faults.push({ match: '/hold', times: 1, status: 204, delay, when: () => arrive() ?? true });
+  const holdUp = ([type, name]) => {
+    const { prototype } = window[type];
+    const plain = prototype[name];
+    window.told = new Promise((resolve) => {
+      prototype[name] = function (...values) {
+        prototype[name] = plain;
+        window.viewer.addEventListener('device', ({ detail }) => detail === 'restored' && resolve());
+        const hold = new XMLHttpRequest();
+        hold.open('GET', '/hold', false);
+        hold.send();
+        return plain.apply(this, values);
+      };
+    });
+  };
+  await tab.evaluate(holdUp, [type, name]);
+  await endGpuProcess(tab);
+  await tab.evaluate(() => window.told);
+}
+
+const CALLS_THAT_BUILD = {
+  webgpu: [
+    ['GPUAdapter', 'requestDevice'],
+    ['GPUDevice', 'createRenderPipeline'],
+  ],
+  webgl2: ['compileShader', 'getUniformBlockIndex'].map((name) => ['WebGL2RenderingContext', name]),
+};
 
 const forgiveLoss = ({ errors }) =>
   errors.push(...errors.splice(0).filter((text) => !/lost|Instance reference/i.test(text)));
@@ -62,6 +99,16 @@ describeBackends('device loss', (backend) => {
     await settled;
     assert.equal((await tab.picture()).agreement(clean, 0), 1);
     assert.deepEqual([await tab.viewer.settings(), await tab.viewer.problems()], [settings, []]);
+    forgiveLoss(tab);
+  });
+
+  test('in the midst of a call that builds the picture again', async (t) => {
+    const tab = await openSmall(t, 'vale', { backend, initScript: undefined });
+    const clean = await tab.picture();
+    for (const [type, name] of CALLS_THAT_BUILD[backend]) {
+      await crashDuring(tab, type, name);
+      assert.equal((await tab.picture()).agreement(clean, 0), 1, name);
+    }
     forgiveLoss(tab);
   });
 

@@ -55,6 +55,18 @@ function startOnce(backend) {
   return start;
 }
 
+/**
+ * A context that is lost just after a program has linked finds none of its uniform blocks, and wgpu panics at that.
+ * @param {WebGL2RenderingContext | null} gl
+ */
+function surviveLossWhileLinking(gl) {
+  if (!gl) return;
+  gl.getUniformBlockIndex = (program, name) => {
+    const index = WebGL2RenderingContext.prototype.getUniformBlockIndex.call(gl, program, name);
+    return index === gl.INVALID_INDEX ? 0 : index;
+  };
+}
+
 const loadLocalFiles = async () => new (await persist(() => import('./local-files.js'))).LocalFiles();
 
 // Bundlers find a worker only in this very form.
@@ -111,7 +123,9 @@ export async function createViewer(canvas, only, builtin = new URL('../builtin/'
     for (const backend of candidates) {
       if (!(await backend.isOffered())) continue;
       const { Viewer } = await startOnce(backend);
-      return await Viewer.create(canvas, workers.make.bind(workers), loadLocalFiles, builtin);
+      const viewer = await Viewer.create(canvas, workers.make.bind(workers), loadLocalFiles, builtin);
+      if (backend === BACKENDS.webgl2) surviveLossWhileLinking(canvas.getContext('webgl2'));
+      return viewer;
     }
   } finally {
     workers.endHeadStart();
