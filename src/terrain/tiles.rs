@@ -113,7 +113,7 @@ impl Tiles {
 
         if self.cache.active().next().is_none() && self.cache.pending() > 0 {
             self.head_start_ends.get_or_insert(clock + HEAD_START_SECONDS);
-        } else if self.pending() == self.cache.pending() {
+        } else if self.head_start_ends.is_some() && self.pending() == self.cache.pending() {
             self.head_start_ends = None;
         }
         self.cache.limits.parallel_loads =

@@ -184,7 +184,7 @@ impl Shell {
         }
     }
 
-    fn view(&self) -> Option<View> {
+    pub fn view(&self) -> Option<View> {
         self.with_scene(|scene| scene.view())
     }
 

@@ -269,7 +269,7 @@ impl Shell {
         };
         let mut scene = self.games.open(context, &map).await?;
         // As it is by now, since the old picture could be steered all the while.
-        let kept_view = self.with_scene(|scene| scene.view()).filter(|_| request.is_reload);
+        let kept_view = self.view().filter(|_| request.is_reload);
         let view = kept_view.map(|view| from_js(&to_js(&view))).or_else(|| request.view.clone());
         if let Some(view) = &view {
             scene.look(view)?;

@@ -78,7 +78,7 @@ impl Viewer {
 
     #[wasm_bindgen(unchecked_return_type = "View | null")]
     pub fn view(&self) -> JsValue {
-        to_js(&self.0.with_scene(|scene| scene.view()))
+        to_js(&self.0.view())
     }
 
     pub fn set(

@@ -203,10 +203,6 @@ impl Workers {
         let Some(id) = message.get(0).as_f64().map(|id| id as u32) else { return };
         let envelope = message.get(1).unchecked_into::<Uint8Array>();
         let body = envelope.to_vec();
-        if REUSED_BYTES.contains(&envelope.length()) {
-            let (back, buffers) = (Array::of2(&JsValue::NULL, &envelope.buffer()), Array::of1(&envelope.buffer()));
-            self.with_slot(seat, |slot| slot.worker.post_message_with_transfer(&back, &buffers).ok());
-        }
         if let Ok(port) = message.get(3).dyn_into::<MessagePort>() {
             let answerer = self.with_slot(seat, |slot| slot.jobs.get(&id).map(|job| Rc::clone(&job.answerer)));
             if let (Some(answerer), Ok(question)) = (answerer.flatten(), postcard::from_bytes(&body)) {
@@ -214,6 +210,10 @@ impl Workers {
                 wasm_bindgen_futures::spawn_local(async move { drop(port.post_message(&answer.await)) });
             }
             return;
+        }
+        if REUSED_BYTES.contains(&envelope.length()) {
+            let (back, buffers) = (Array::of2(&JsValue::NULL, &envelope.buffer()), Array::of1(&envelope.buffer()));
+            self.with_slot(seat, |slot| slot.worker.post_message_with_transfer(&back, &buffers).ok());
         }
         self.bytes_fetched.update(|bytes| bytes + message.get(2).as_f64().unwrap_or_default());
         self.jobs_done.update(|jobs| jobs + 1);

@@ -17,18 +17,22 @@ pub use crew::{Crew, OneThread};
 pub use data::Data;
 pub use tool::{Progress, Tool};
 
-/// Runs the tool called `name` on its encoded request, and encodes the result. `None` if the request is not of this build.
-pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress<'_>) -> Option<Vec<u8>> {
+/// Runs the tool called `name` on its encoded request, and gives its encoded result and [its file](Tool::take_file).
+/// `None` if the request is not of this build.
+pub async fn run(name: &str, request: &[u8], data: &dyn Data, progress: Progress<'_>) -> Option<(Vec<u8>, Vec<u8>)> {
     macro_rules! tools {
         ($($tool:ty,)*) => {
             $(if name == <$tool>::NAME {
                 let tool: $tool = postcard::from_bytes(request).ok()?;
-                return postcard::to_allocvec(&tool.run(data, progress).await).ok();
+                let mut output = tool.run(data, progress).await;
+                let file = output.as_mut().map(<$tool>::take_file).unwrap_or_default();
+                return Some((postcard::to_allocvec(&output).ok()?, file));
             })*
         };
     }
     tools! {
         check::Check,
+        export::Export,
         inspect::BrowseLibrary,
         inspect::InspectCell,
         inspect::InspectGround,

@@ -12,4 +12,9 @@ pub trait Tool: Serialize + DeserializeOwned + 'static {
     type Output: Serialize + DeserializeOwned;
 
     fn run(self, data: &dyn Data, progress: Progress<'_>) -> impl Future<Output = Result<Self::Output, LoadError>>;
+
+    /// Takes out bytes too many to copy in one piece. The page gets them as [`realmview_worker::Question::Part`]s.
+    fn take_file(_output: &mut Self::Output) -> Vec<u8> {
+        Vec::new()
+    }
 }

@@ -63,7 +63,6 @@ pub struct Export {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Exported {
-    /// The page gets them apart, as [`realmview_worker::Question::Part`].
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
     /// Of heights: those of black and of white.
@@ -78,6 +77,10 @@ impl Tool for Export {
 
     async fn run(self, data: &dyn Data, progress: Progress<'_>) -> Result<Exported, LoadError> {
         self.make(&OneThread::new(data, progress), progress).await
+    }
+
+    fn take_file(exported: &mut Exported) -> Vec<u8> {
+        std::mem::take(&mut exported.bytes)
     }
 }
 

@@ -4,9 +4,8 @@ use std::{collections::BTreeMap, ops::Range, rc::Rc};
 
 use futures_util::future::LocalBoxFuture;
 use realmview_formats::index::MapEntry;
-use realmview_tools::export::Export;
+use realmview_tools::Data;
 use realmview_tools::source::Unpack;
-use realmview_tools::{Data, Tool};
 use realmview_worker::browser::Reader;
 use realmview_worker::{FileRef, Files, LoadError, Question};
 
@@ -26,15 +25,11 @@ pub async fn run(name: String, request: Vec<u8>, reader: Rc<Reader>) -> Option<V
     let (maps, tool) = postcard::take_from_bytes(&request).ok()?;
     let page = Page { reader, maps };
     let progress = |done, total| page.reader.tell(&Question::Progress { done, total });
-    if name != Export::NAME {
-        return realmview_tools::run(&name, tool, &page, &progress).await;
-    }
-    let mut exported = postcard::from_bytes::<Export>(tool).ok()?.run(&page, &progress).await;
-    let file = exported.as_mut().map(|exported| std::mem::take(&mut exported.bytes)).unwrap_or_default();
+    let (result, file) = realmview_tools::run(&name, tool, &page, &progress).await?;
     for (nth, part) in (0..).zip(file.chunks(PART_BYTES)) {
         page.reader.tell(&Question::Part { nth, bytes: part.to_vec() });
     }
-    postcard::to_allocvec(&exported).ok()
+    Some(result)
 }
 
 impl Files for Page {
