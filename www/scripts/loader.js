@@ -61,9 +61,11 @@ function startOnce(backend) {
  */
 function surviveLossWhileLinking(gl) {
   if (!gl) return;
-  gl.getUniformBlockIndex = (program, name) => {
-    const index = WebGL2RenderingContext.prototype.getUniformBlockIndex.call(gl, program, name);
-    return index === gl.INVALID_INDEX ? 0 : index;
+  const plain = WebGL2RenderingContext.prototype;
+  const standIn = gl.INVALID_INDEX - 1;
+  gl.getUniformBlockIndex = (program, name) => Math.min(plain.getUniformBlockIndex.call(gl, program, name), standIn);
+  gl.uniformBlockBinding = (program, index, binding) => {
+    if (index !== standIn) plain.uniformBlockBinding.call(gl, program, index, binding);
   };
 }
 
