@@ -6,9 +6,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 import { openPage, openViewer, realmviewServe, SITE } from './support/index.js';
+import { NEEDS_RELEASE } from './support/paths.js';
 
 const backend = 'webgpu';
-const NEEDS_RELEASE = { skip: process.env.REALMVIEW_SITE ? false : 'REALMVIEW_SITE does not name a release build' };
 
 test('the first picture needs at most 700 KB of gzipped code, and not the tools', NEEDS_RELEASE, async (t) => {
   const address = await realmviewServe(t);

@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
 import { DEMO, filesIn, NEEDS_SAMPLES, realmview, sample, temporaryFolder } from './support/index.js';
 import { greys, greysIn, plan } from './support/mir-files.js';
-import { PROGRAM } from './support/paths.js';
+import { NEEDS_RELEASE, PROGRAM } from './support/paths.js';
 
 /** 比奇 in GBK. */
 const TITLE = '\xb1\xc8\xc6\xe6';
@@ -60,6 +61,15 @@ describe('realmview publish', () => {
     assert.match(report, /: 2 files, .*\n {2}Data\/Objects\.Lib: .*, cut down from .*\n {2}Map\/inn\.map: /);
     assert.ok(existsSync(join(site, 'builtin/realmview.json')));
     assert.deepEqual(filesIn(source), before);
+  });
+
+  test('tells nobody where the program was built', NEEDS_RELEASE, (t) => {
+    const site = newSite(t);
+    publish(site, server(t));
+    const files = [...filesIn(site)];
+    assert.equal(files.filter(([name]) => name.endsWith('.wasm')).length, 4);
+    const registry = join(process.env.CARGO_HOME ?? join(homedir(), '.cargo'), 'registry');
+    for (const [name, bytes] of files) assert.ok(!bytes.includes(registry), name);
   });
 
   test('--server-data adds the lines of the chosen maps, and no others', (t) => {

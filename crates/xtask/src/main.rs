@@ -55,8 +55,10 @@ mod flags {
                 /// Build only this one: webgpu or webgl2.
                 optional --backend backend: Backend
             }
-            /// Put the demo worlds into target/site, or into the site that Trunk is building.
+            /// Put the demo worlds into target/site.
             cmd worlds {}
+            /// Trunk's hook, which completes the site that it is building.
+            cmd after-trunk {}
         }
     }
 }
@@ -74,6 +76,7 @@ fn main() -> Result<()> {
         XtaskCmd::Package(_) => package::all(sh, &site::release(sh)?),
         XtaskCmd::Page(page) => site::page(sh, &absolute(page.out)?),
         XtaskCmd::Site(site) => site::dev(sh, site.backend.as_ref().map_or(&Backend::ALL, std::slice::from_ref)),
-        XtaskCmd::Worlds(_) => site::worlds(sh),
+        XtaskCmd::Worlds(_) => site::worlds(sh, Path::new(site::DEV_SITE)),
+        XtaskCmd::AfterTrunk(_) => site::after_trunk(sh),
     }
 }

@@ -1,15 +1,16 @@
 //! Building and serving the site.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, absolute};
 use std::str::FromStr;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
 use xshell::{Shell, cmd};
 
 use crate::setup::{self, WASM_TARGET};
 
-const DEV_SITE: &str = "target/site";
+pub const DEV_SITE: &str = "target/site";
 
 #[derive(Debug, Clone, Copy)]
 pub enum Backend {
@@ -83,8 +84,26 @@ pub fn dev_page(sh: &Shell) -> Result<()> {
     copy_folder(sh, Path::new("www"), Path::new(DEV_SITE))
 }
 
-pub fn worlds(sh: &Shell) -> Result<()> {
-    let site = sh.var_os("TRUNK_STAGING_DIR").map_or_else(|| DEV_SITE.into(), PathBuf::from);
+pub fn after_trunk(sh: &Shell) -> Result<()> {
+    let site = PathBuf::from(sh.var_os("TRUNK_STAGING_DIR").context("only Trunk runs this command")?);
+    hide_home(sh, &site)?;
+    worlds(sh, &site)
+}
+
+/// Panic messages name the libraries' sources by their full paths, and `publish` would put those on the web.
+/// Cargo's `trim-paths` is unstable, and rustc's flag for this cannot be set in a file that all machines share.
+fn hide_home(sh: &Shell, site: &Path) -> Result<()> {
+    let cargo_home = sh.var_os("CARGO_HOME").map(PathBuf::from).or_else(|| Some(dirs::home_dir()?.join(".cargo")));
+    let registry = absolute(cargo_home.context("this user has no home folder")?)?.join("registry");
+    let path = registry.as_os_str().as_encoded_bytes();
+    for file in sh.read_dir(site.join("wasm"))? {
+        // Of the same length, so that nothing in the module moves.
+        sh.write_file(&file, sh.read_binary_file(&file)?.replace(path, ".".repeat(path.len())))?;
+    }
+    Ok(())
+}
+
+pub fn worlds(sh: &Shell, site: &Path) -> Result<()> {
     sh.remove_path(site.join("data"))?;
     sh.remove_path(site.join("builtin"))?;
     Ok(cmd!(sh, "cargo run --package realmview-cli -- site-data {site}").run()?)

@@ -24,3 +24,7 @@ export function mustExist(path, remedy) {
   if (!existsSync(path)) throw new Error(`${path} is missing: ${remedy}`);
   return path;
 }
+
+export const NEEDS_RELEASE = {
+  skip: process.env.REALMVIEW_SITE ? false : 'REALMVIEW_SITE does not name a release build',
+};
