@@ -5,8 +5,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { openPage, openViewer, realmviewServe, SITE } from './support/index.js';
-import { NEEDS_RELEASE } from './support/paths.js';
+import { NEEDS_RELEASE, openPage, openViewer, realmviewServe, SITE } from './support/index.js';
 
 const backend = 'webgpu';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gpuFaults, leastDevice } from './support/device.js';
-import { DEMO, describeBackends, openPage, openViewer, startServer } from './support/index.js';
+import { DEMO, describeBackends, gate, openPage, openViewer, startServer } from './support/index.js';
 import { hastyTimers, plain, SMALL, smallWorlds, stripe, VIEWS } from './support/small-worlds.js';
 import { assertAgreement, world } from './support/terrain.js';
 import { tilesBetween } from './support/terrain-files.js';
@@ -28,12 +28,9 @@ const crash = (tab) => until(tab, 'restored', () => endGpuProcess(tab));
 
 /** Crashes twice: the second time while the page, in recovering, is held up in the named call. */
 async function crashDuring(tab, type, name) {
-  let arrive;
-  const arrived = new Promise((resolve) => {
-    arrive = resolve;
-  });
-  const delay = arrived.then(() => endGpuProcess(tab)).then(() => sleep(500));
-  tab.server.faults.push({ match: '/hold', times: 1, status: 204, delay, when: () => arrive() ?? true });
+  const arrival = gate();
+  const delay = arrival.opened.then(() => endGpuProcess(tab)).then(() => sleep(500));
+  tab.server.faults.push({ match: '/hold', times: 1, status: 204, delay, when: () => arrival.open() ?? true });
   const holdUp = ([type, name]) => {
     const { prototype } = window[type];
     const plain = prototype[name];
@@ -84,16 +81,13 @@ describeBackends('device loss', (backend) => {
   test('in mid-load, and three times running', async (t) => {
     const tab = await openSmall(t, 'vale', { backend, initScript: undefined, settings: { hour: 16 } });
     const [clean, settings] = [await tab.picture(), await tab.viewer.settings()];
-    let release;
-    const held = new Promise((resolve) => {
-      release = resolve;
-    });
-    tab.server.faults.push({ match: stripe(3), delay: held });
+    const held = gate();
+    tab.server.faults.push({ match: stripe(3), delay: held.opened });
     await tab.viewer.open({ map: 'vale', view: VIEWS.vale[0] });
     await tab.page.waitForFunction(() => window.viewer.stats().tiles.active === 1);
     const settled = tab.viewer.settled();
     for (const isLast of [false, false, true]) {
-      if (isLast) release();
+      if (isLast) held.open();
       await crash(tab);
     }
     await settled;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertColour, is } from './support/colours.js';
-import { BACKENDS, openViewer, temporaryFolder } from './support/index.js';
+import { BACKENDS, gate, openViewer, temporaryFolder } from './support/index.js';
 import { ART, BARE, GROUND, image, library, map, meadow, viewOf } from './support/mir-files.js';
 
 const [backend] = BACKENDS;
@@ -154,13 +154,8 @@ test('dragging pans, the wheel zooms about the pointer, and the old level stays 
 
   await viewer.look(viewOf(50, 50, 0.5));
   await viewer.settled();
-  let release;
-  server.faults.push({
-    match: '.map',
-    delay: new Promise((resolve) => {
-      release = resolve;
-    }),
-  });
+  const held = gate();
+  server.faults.push({ match: '.map', delay: held.opened });
   await viewer.look({ zoom: 0.3 });
   const middle = await evaluate(async () => {
     const pen = new OffscreenCanvas(320, 240).getContext('2d');
@@ -168,7 +163,7 @@ test('dragging pans, the wheel zooms about the pointer, and the old level stays 
     return [...pen.getImageData(160, 120, 1, 1).data.subarray(0, 3)];
   });
   assertColour(middle, GROUND);
-  release();
+  held.open();
   assert.equal((await picture()).crop(4, 4, 312, 232).share(is(GROUND)), 1);
 });
 

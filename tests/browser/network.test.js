@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { BACKENDS, openPage, openViewer, startServer } from './support/index.js';
+import { BACKENDS, gate, openPage, openViewer, startServer } from './support/index.js';
 import { FLOOR, floorLibrary, hastyWorkers, SMALL, smallWorlds, stripe, VIEWS } from './support/small-worlds.js';
 
 const [backend] = BACKENDS;
@@ -222,15 +222,12 @@ describe('a faulty host', { timeout: 600_000 }, () => {
   test('a late reply for a closed map never shows in the next', async (t) => {
     const { faults, show, viewer, server, page, named, picture } = await start(t, { map: 'field', haste: 1 });
     const clean = await picture();
-    let release;
-    const held = new Promise((resolve) => {
-      release = resolve;
-    });
-    faults.push({ match: stripe(0), delay: held, status: 404 }, { match: stripe(1), delay: held });
+    const held = gate();
+    faults.push({ match: stripe(0), delay: held.opened, status: 404 }, { match: stripe(1), delay: held.opened });
     await viewer.open({ map: 'vale', view: VIEWS.vale[0] });
     while (!server.requestsFor(stripe(1)).length) await page.waitForTimeout(20);
     await show('field');
-    release();
+    held.open();
     while (!server.requestsFor(/stripe[01]\.blp/).every(({ aborted }) => aborted)) await page.waitForTimeout(20);
     assertSame(await picture(), clean);
     assert.deepEqual(await named(), []);

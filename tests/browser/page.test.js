@@ -1,7 +1,6 @@
 // The page around the viewer, through the real `realmview serve`: the loader, the query and the link.
 
 import assert from 'node:assert/strict';
-import { EventEmitter, once } from 'node:events';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
@@ -9,6 +8,7 @@ import {
   BACKENDS,
   DEMO,
   describeBackends,
+  gate,
   openPage,
   openTab,
   Picture,
@@ -103,10 +103,10 @@ describe('the page', () => {
   });
 
   test('is never blank, and asks for the panel only once the viewer has arrived', async (t) => {
-    const gate = new EventEmitter();
+    const [wasm, art] = [gate(), gate()];
     const faults = [
-      { match: /viewer-.*\.wasm$/, delay: once(gate, 'wasm') },
-      { match: /\.lib$/i, delay: once(gate, 'art') },
+      { match: /viewer-.*\.wasm$/, delay: wasm.opened },
+      { match: /\.lib$/i, delay: art.opened },
     ];
     const server = await startServer(t, { faults });
     const { page, viewer } = await openTab(t, { backend, size: SMALL, reducedMotion: 'reduce' });
@@ -115,10 +115,10 @@ describe('the page', () => {
     assert.match(await page.getByRole('alert').innerText(), /“ftp:nowhere” is no http/);
     assert.deepEqual(server.requestsFor(/panel/), []);
 
-    gate.emit('wasm');
+    wasm.open();
     await page.waitForFunction(() => window.viewer);
     assert.match(await page.textContent('#curtain'), /Opening (town|Willowford)…/);
-    gate.emit('art');
+    art.open();
     await viewer.settled();
     assert.equal(await page.locator('#curtain').isHidden(), true);
   });

@@ -6,9 +6,9 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setImmediate } from 'node:timers/promises';
-import { DEMO, filesIn, NEEDS_SAMPLES, realmview, sample, temporaryFolder } from './support/index.js';
+import { DEMO, filesIn, NEEDS_RELEASE, NEEDS_SAMPLES, realmview, sample, temporaryFolder } from './support/index.js';
 import { greys, greysIn, plan } from './support/mir-files.js';
-import { NEEDS_RELEASE, PROGRAM } from './support/paths.js';
+import { PROGRAM } from './support/paths.js';
 
 /** 比奇 in GBK. */
 const TITLE = '\xb1\xc8\xc6\xe6';

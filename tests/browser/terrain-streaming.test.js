@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BACKENDS, Picture } from './support/index.js';
+import { BACKENDS, gate, Picture } from './support/index.js';
 import { above, assertColour, COLOURS, openTerrain, painted, UNLIT } from './support/terrain.js';
 import { TILE, terrainMap, tilesBetween } from './support/terrain-files.js';
 
@@ -32,14 +32,6 @@ async function openAt(t, view, options) {
       return requests().slice(before).map(tileOf).sort();
     },
   };
-}
-
-function gate() {
-  let open;
-  const opened = new Promise((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
 }
 
 async function until(holds, what) {

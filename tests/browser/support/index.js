@@ -6,10 +6,10 @@ import { closeBrowsers } from './chromium.js';
 export { filesIn, temporaryFolder } from './folders.js';
 export { repeatIsland, repeatTown } from './large-worlds.js';
 export { dropOn, openPage } from './page.js';
-export { DEMO, NEEDS_SAMPLES, SITE, sample } from './paths.js';
+export { DEMO, NEEDS_RELEASE, NEEDS_SAMPLES, SITE, sample } from './paths.js';
 export { distance, Picture } from './picture.js';
 export { realmview, realmviewServe } from './program.js';
-export { startServer } from './server.js';
+export { gate, startServer } from './server.js';
 export { openTab, openViewer } from './tab.js';
 
 export const BACKENDS = process.env.REALMVIEW_BACKEND ? [process.env.REALMVIEW_BACKEND] : ['webgpu', 'webgl2'];

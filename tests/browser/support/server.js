@@ -49,6 +49,15 @@ async function mistreat(body, response, { cut, drip }) {
   response.end();
 }
 
+/** For a fault's `delay`: `opened` waits until the test calls `open`. */
+export function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
+
 /**
  * `faults` is a list that a test may change at any time; the first that fits a request applies. Each has `match`, a
  * RegExp or the end of a path, and any of:
